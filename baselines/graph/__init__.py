@@ -1,0 +1,1 @@
+"""Baselines that embed a graph of POIs."""

@@ -1,0 +1,37 @@
+"""How methods and tasks describe themselves.
+
+A file assigns one of these to `ABOUT`, with literal keyword arguments, so that the registry can read it
+without running the file. The name is the file's, and the summary is its docstring's first line.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Protocol = Literal["standard", "paper"]
+Probe = Literal["linear", "mlp", "trees"]
+Device = Literal["auto", "cpu", "cuda"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class AboutMethod:
+    home: tuple[str, ...] = ()
+    """The tasks that it was made for. They run it by default, and other boards mark it as a guest."""
+    control: bool = False
+    """A control runs on every task, and every entry is tested against the best one."""
+    paper: str = ""
+    cost: float = 30
+    """Rough seconds for one seed on Beijing. It orders the runs and feeds the estimate of time left."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class AboutTask:
+    metrics: dict[str, Literal["higher", "lower"]] = field(default_factory=dict)
+    """Each metric and which way is better. The first one ranks."""
+    needs: tuple[str, ...] = ()
+    """The city's layers that it cannot do without."""
+    version: int = 1
+    """Raise it when units, folds, probe or metrics change: versions never share a table."""
+
+    @property
+    def main_metric(self) -> str:
+        return next(iter(self.metrics))

@@ -1,0 +1,39 @@
+"""`list` and `fetch`."""
+
+from pathlib import Path
+from typing import Any
+
+from bench import registry
+from bench.city.catalog import manifests
+
+
+def list_tasks() -> list[dict[str, Any]]:
+    return [
+        {"name": file.name, "metrics": list(file.about.metrics), "summary": file.summary}
+        for file in registry.tasks().values()
+    ]
+
+
+def list_methods() -> list[dict[str, Any]]:
+    return [
+        {
+            "name": file.name,
+            "home": ["control"] if file.about.control else list(file.about.home),
+            "summary": file.summary,
+            "paper": file.about.paper,
+        }
+        for file in sorted(registry.methods().values(), key=lambda file: (file.about.control, file.path))
+    ]
+
+
+def list_cities() -> list[dict[str, Any]]:
+    return [
+        {"name": city.name, "summary": city.summary, "credit": city.credit} for city in manifests().values()
+    ]
+
+
+def fetch(city: str) -> Path:
+    """Download and prepare a city, for work offline. Returns its folder."""
+    from bench.city.prepare import prepare
+
+    return prepare(city)

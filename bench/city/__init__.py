@@ -1,0 +1,1 @@
+"""Cities: their manifests, download, preparation and storage."""

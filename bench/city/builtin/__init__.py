@@ -1,0 +1,1 @@
+"""Built-in cities: a manifest each, and the code that reads its sources."""

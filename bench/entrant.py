@@ -1,0 +1,69 @@
+"""A method as a task sees it: seeded before every call, its answers checked, its POI vectors shared."""
+
+import random
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import ArrayLike
+
+from bench.files import atomic
+from bench.memory import peak_memory
+from bench.method import Array, CityView, Method, PoiEmbedder, RegionEmbedder, Regions, Run
+
+
+class ContractError(Exception):
+    """A method returned something that its role does not allow."""
+
+
+@dataclass
+class Entrant:
+    method: Method
+    run: Run
+    vectors_file: Path | None = None
+    """Where the POI vectors for the whole city are kept, so that the region tasks train them once."""
+    reused_seconds: float = field(default=0, init=False)
+    reused_memory_mb: float = field(default=0, init=False)
+
+    def embed_regions(self, city: CityView, regions: Regions) -> Array:
+        assert isinstance(self.method, RegionEmbedder)
+        self.seed()
+        return _checked(self.method.embed_regions(city, regions, self.run), len(regions), "region")
+
+    def embed_pois(self, city: CityView) -> Array:
+        if not isinstance(self.method, PoiEmbedder):
+            raise ContractError("it takes no role: subclass PoiEmbedder, RegionEmbedder or Annotator")
+        self.seed()
+        return _checked(self.method.embed_pois(city, self.run), len(city), "POI")
+
+    def shared_poi_vectors(self, city: CityView) -> Array:
+        """`embed_pois` for a city with nothing hidden, from the store if another task trained them."""
+        if self.vectors_file and self.vectors_file.exists():
+            with np.load(self.vectors_file) as stored:
+                self.reused_seconds, self.reused_memory_mb = stored["cost"].tolist()
+                return np.asarray(stored["vectors"])
+        start = time.perf_counter()
+        with peak_memory() as peak:
+            vectors = self.embed_pois(city)
+        if self.vectors_file:
+            with atomic(self.vectors_file) as scratch, scratch.open("wb") as file:
+                np.savez(file, vectors=vectors, cost=[time.perf_counter() - start, peak()])
+        return vectors
+
+    def seed(self) -> None:
+        random.seed(self.run.seed)
+        np.random.seed(self.run.seed)  # noqa: NPY002 - for methods that use the global generator
+        torch.manual_seed(self.run.seed)
+
+
+def _checked(answer: ArrayLike, rows: int, each: str) -> Array:
+    values = np.asarray(answer.detach().cpu() if isinstance(answer, torch.Tensor) else answer)
+    if values.dtype.kind not in "biuf":
+        raise ContractError(f"it returned {type(answer).__name__}, and a dense array of numbers was expected")
+    if values.ndim != 2 or len(values) != rows or not values.shape[1]:
+        raise ContractError(f"it returned shape {values.shape}; expected {rows} rows, one for each {each}")
+    if broken := int((~np.isfinite(values)).any(axis=1).sum()):
+        raise ContractError(f"{broken} of its {rows} {each} rows hold NaN or infinity")
+    return values.astype(np.result_type(values.dtype, np.float32), copy=False)

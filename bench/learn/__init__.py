@@ -1,0 +1,1 @@
+"""What models share: features, graph layers, text vectors and the training loop."""

@@ -1,0 +1,133 @@
+"""Finds methods and tasks, and reads their descriptions without running them."""
+
+import ast
+import importlib
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Generic, TypeVar
+
+from bench.about import AboutMethod, AboutTask
+from bench.errors import InputError, unknown
+from bench.shipped import ROOT
+
+About = TypeVar("About", AboutMethod, AboutTask)
+Base = TypeVar("Base")
+
+
+@dataclass(frozen=True)
+class Plugin(Generic[About]):
+    """A file that defines one method or one task."""
+
+    name: str
+    summary: str
+    about: About
+    path: Path
+    module: str | None
+    """The name to import it by; None for a user's own file."""
+
+    def load(self, base: type[Base]) -> type[Base]:
+        """Run the file, and return the one subclass of `base` that it defines."""
+        module = importlib.import_module(self.module) if self.module else _run_file(self.path)
+        classes = {
+            value
+            for value in vars(module).values()
+            if isinstance(value, type) and issubclass(value, base) and value.__module__ == module.__name__
+        }
+        leaves = [found for found in classes if not classes & set(found.__subclasses__())]
+        if len(leaves) != 1:
+            raise InputError(f"{self.path} must define one {base.__name__} class, and has {len(leaves)}.")
+        return leaves[0]
+
+
+MethodFile = Plugin[AboutMethod]
+TaskFile = Plugin[AboutTask]
+
+
+@cache
+def methods() -> dict[str, MethodFile]:
+    """Every shipped method, cheapest first."""
+    found = [*_scan("methods", AboutMethod), *_scan("baselines", AboutMethod)]
+    return {file.name: file for file in sorted(found, key=lambda file: (file.about.cost, file.name))}
+
+
+@cache
+def tasks() -> dict[str, TaskFile]:
+    return {file.name: file for file in _scan("tasks", AboutTask)}
+
+
+def find_task(name: str) -> TaskFile:
+    if name.lower() not in tasks():
+        raise unknown("task", name, tasks())
+    return tasks()[name.lower()]
+
+
+def find_method(name: str) -> MethodFile:
+    """A shipped method by its name, or a user's by the path of its `.py` file."""
+    if not name.endswith(".py"):
+        if name.lower() not in methods():
+            raise unknown("method", name, methods())
+        return methods()[name.lower()]
+    path = Path(name).expanduser().resolve()
+    if not path.is_file():
+        raise InputError(f"There is no method file at {path}.")
+    if (shipped := methods().get(_name_of(path))) is not None:
+        if shipped.path.resolve() == path:
+            return shipped
+        raise InputError(f"'{shipped.name}' is a built-in method. Give {path} another name.")
+    summary, about = _describe(path, AboutMethod)
+    return Plugin(_name_of(path), summary, about or AboutMethod(), path, None)
+
+
+def is_about(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "ABOUT"
+
+
+def parse(path: Path) -> ast.Module:
+    try:
+        return ast.parse(path.read_bytes(), filename=path)
+    except SyntaxError as error:
+        raise InputError(f"{path}, line {error.lineno}: {error.msg}.") from error
+
+
+def _scan(folder: str, kind: type[About]) -> Iterator[Plugin[About]]:
+    for path in sorted((ROOT / folder).rglob("*.py")):
+        summary, about = _describe(path, kind)
+        if about is not None:
+            module = ".".join(["bench", "shipped", *path.relative_to(ROOT).with_suffix("").parts])
+            yield Plugin(_name_of(path), summary, about, path, module)
+
+
+def _name_of(path: Path) -> str:
+    return path.stem.replace("_", "-").lower()
+
+
+def _describe(path: Path, kind: type[About]) -> tuple[str, About | None]:
+    tree = parse(path)
+    summary = (ast.get_docstring(tree) or "").partition("\n")[0]
+    for node in tree.body:
+        match node:
+            case ast.Assign(value=ast.Call(keywords=keywords)) if is_about(node):
+                try:
+                    return summary, kind(**{str(item.arg): ast.literal_eval(item.value) for item in keywords})
+                except (TypeError, ValueError) as error:
+                    raise InputError(f"{path}: ABOUT takes literal keyword arguments ({error}).") from error
+    return summary, None
+
+
+def _run_file(path: Path) -> ModuleType:
+    """Run a user's file from its source, with the helpers beside it importable."""
+    module = ModuleType(f"_poibench_{path.stem}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    # Bytecode is dated to the second, so it could outlive a quick edit of a helper.
+    writes_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    sys.path.insert(0, str(path.parent))
+    try:
+        exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    finally:
+        sys.dont_write_bytecode = writes_bytecode
+    return module

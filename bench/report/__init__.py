@@ -1,0 +1,1 @@
+"""Statistics and tables: pure functions of results."""

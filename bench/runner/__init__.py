@@ -1,0 +1,1 @@
+"""Turns (city, task, method, seed) into a stored result."""

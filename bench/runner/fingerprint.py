@@ -1,0 +1,88 @@
+"""Hashes the code that a file runs: its own, and all that it imports outside installed libraries."""
+
+import ast
+import site
+import sys
+import sysconfig
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from importlib import metadata
+from pathlib import Path
+
+from bench.files import digest
+from bench.registry import is_about, parse
+
+PACKAGE = Path(__file__).parents[1]
+LIBRARIES = (
+    "gensim",
+    "numpy",
+    "scikit-learn",
+    "scipy",
+    "shapely",
+    "torch",
+    "torch-geometric",
+    "transformers",
+)
+
+
+@cache
+def library_versions() -> dict[str, str]:
+    found = {name: next(iter(metadata.distributions(name=name)), None) for name in LIBRARIES}
+    versions = {name: distribution.version for name, distribution in found.items() if distribution}
+    return {"python": sysconfig.get_python_version(), **versions}
+
+
+def fingerprint(path: Path, *, own_file: bool = False) -> str:
+    """Comments, docstrings, layout and `ABOUT` do not count. A user's `own_file` may import helpers."""
+    roots = [path.parent, *_user_folders()] if own_file else []
+    hashes: dict[Path, str] = {}
+    waiting = [path]
+    while waiting:
+        if (file := waiting.pop()) not in hashes:
+            hashes[file], imports = _read(file, file.read_bytes())
+            for level, parts in imports:
+                if level:
+                    folders = [file.parents[level - 1]]
+                elif parts[0] == "bench":
+                    folders = [PACKAGE.parent]
+                else:
+                    folders = [] if file.is_relative_to(PACKAGE) else roots
+                waiting += [found for folder in folders for found in _files_run(folder, parts)]
+    return digest(sorted((file.name, code) for file, code in hashes.items()))
+
+
+def _user_folders() -> list[Path]:
+    installed = [Path(folder) for folder in (sysconfig.get_path("stdlib"), *site.getsitepackages())]
+    folders = [Path(entry).resolve() for entry in sys.path if "site-packages" not in entry]
+    return [
+        folder for folder in folders if not any(folder.is_relative_to(other.resolve()) for other in installed)
+    ]
+
+
+def _files_run(folder: Path, parts: tuple[str, ...]) -> Iterator[Path]:
+    for depth in range(1, len(parts) + 1):
+        target = folder.joinpath(*parts[:depth])
+        yield from (file for file in (target / "__init__.py", target.with_suffix(".py")) if file.is_file())
+
+
+@lru_cache(maxsize=512)
+def _read(path: Path, source: bytes) -> tuple[str, list[tuple[int, tuple[str, ...]]]]:
+    """A file's own hash, and what it may import, as (relative level, dotted name)."""
+    tree = parse(path)
+    imports: list[tuple[int, tuple[str, ...]]] = []
+    for node in ast.walk(tree):
+        if isinstance(body := getattr(node, "body", None), list):
+            body[:] = [statement for statement in body if not _is_inert(statement)]
+        if isinstance(node, ast.Import):
+            imports += [(0, tuple(alias.name.split("."))) for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            module = node.module.split(".") if node.module else []
+            imports += [(node.level, (*module, alias.name)) for alias in node.names]
+    return digest(ast.dump(tree)), imports
+
+
+def _is_inert(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Expr(value=ast.Constant()) | ast.If(test=ast.Name(id="TYPE_CHECKING"), orelse=[]):
+            return True
+    return is_about(statement)

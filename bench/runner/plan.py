@@ -1,0 +1,112 @@
+"""From a request to the runs that answer it. Nothing here imports a method, unless settings are changed."""
+
+import ctypes
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from bench import registry
+from bench.about import Device, Probe, Protocol
+from bench.city.catalog import find_manifest, manifests
+from bench.city.info import read_info
+from bench.city.prepare import prepare
+from bench.errors import InputError, unknown
+from bench.runner.overrides import distribute
+from bench.runner.slot import Choice, Slot
+
+SEEDS = 5
+MOST_SEEDS = 1000
+Found = TypeVar("Found")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    tasks: Sequence[str]
+    cities: Sequence[str]
+    methods: Sequence[str] = ()
+    seeds: int = SEEDS
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    protocol: Protocol = "standard"
+    probe: Probe = "linear"
+    device: Device = "auto"
+    jobs: int | None = None
+    threads: int = 1
+    out: Path = Path("runs")
+
+    def __post_init__(self) -> None:
+        for name, kind in (("protocol", Protocol), ("probe", Probe), ("device", Device)):
+            if getattr(self, name) not in get_args(kind):
+                raise unknown(name, str(getattr(self, name)), get_args(kind))
+        if not 1 <= self.seeds <= MOST_SEEDS:
+            raise InputError(f"--seeds takes 1 to {MOST_SEEDS}, not {self.seeds}.")
+        if self.threads < 1 or (self.jobs is not None and self.jobs < 1):
+            raise InputError("--jobs and --threads must be 1 or more.")
+
+
+def plan(request: Request) -> list[Slot]:
+    """Every run of the request, cheapest method first. Cities are prepared once all else is found sound."""
+    tasks = expand(request.tasks, registry.tasks(), registry.find_task)
+    cities = expand(request.cities, manifests(), find_manifest)
+    named = expand(request.methods, registry.methods(), registry.find_method)
+    pairs = [
+        (task, method)
+        for method in sorted(named or registry.methods().values(), key=lambda file: file.about.cost)
+        for task in tasks
+        if named or method.about.control or task.name in method.about.home
+    ]
+    methods = {method.name: method for _, method in pairs}
+    if len(methods) < len(named):
+        raise InputError("Two method files have the same name. Rename one.")
+    changed = distribute(request.settings, [*tasks, *methods.values()])
+    task_choices = {file.name: Choice.of(file, changed.get(file.name)) for file in tasks}
+    method_choices = {name: Choice.of(file, changed.get(name)) for name, file in methods.items()}
+    device = resolve_device(request.device)
+    folders = [prepare(city.name) for city in cities]
+    return [
+        Slot(
+            out=request.out.expanduser().resolve(),
+            city=info,
+            city_folder=folder,
+            task=task_choices[task.name],
+            method=method_choices[method.name],
+            protocol=request.protocol,
+            probe=request.probe,
+            seed=seed,
+            device=device,
+            threads=request.threads,
+        )
+        for folder, info in zip(folders, map(read_info, folders), strict=True)
+        for task, method in pairs
+        for seed in range(request.seeds)
+    ]
+
+
+def expand(names: Sequence[str], every: Iterable[str], find: Callable[[str], Found]) -> list[Found]:
+    """Look each name up once; `all` stands for `every`."""
+    found: list[Found] = []
+    for name in names:
+        for item in map(find, every if name.lower() == "all" else [name]):
+            if item not in found:
+                found.append(item)
+    return found
+
+
+def resolve_device(device: Device) -> str:
+    if device != "cpu" and _has_cuda():
+        return "cuda"
+    if device == "cuda":
+        raise InputError("--device cuda needs an NVIDIA GPU and a CUDA build of PyTorch. Use --device cpu.")
+    return "cpu"
+
+
+def _has_cuda() -> bool:
+    try:
+        # Looking for the driver first spares most machines the import of torch.
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return False
+    import torch
+
+    return torch.cuda.is_available()

@@ -1,0 +1,1 @@
+"""Geometry in metres: grids, regions and graphs over POIs."""

@@ -1,0 +1,29 @@
+"""Areas of labelled polygons: repairing them, settling overlaps, and measuring them in regions."""
+
+import numpy as np
+import shapely
+
+from bench.arrays import Array
+from bench.spatial.regions import Regions
+
+
+def flatten(polygons: Array) -> Array:
+    """Repair polygons, and give every overlap to the smaller one. Some may end up empty."""
+    polygons = shapely.make_valid(polygons, method="structure", keep_collapsed=False)
+    rank = np.argsort(np.argsort(shapely.area(polygons), kind="stable"))
+    loser, winner = shapely.STRtree(polygons).query(polygons, predicate="intersects")
+    beaten = rank[winner] < rank[loser]
+    losers, first = np.unique(loser[beaten], return_index=True)
+    flat = polygons.copy()
+    for index, winners in zip(losers, np.split(winner[beaten], first)[1:], strict=True):
+        flat[index] = shapely.difference(polygons[index], shapely.union_all(polygons[winners]))
+    return np.asarray(flat)
+
+
+def area_by_class(regions: Regions, polygons: Array, codes: Array, classes: int) -> Array:
+    """The area of each class (columns) in each region (rows), for polygons that do not overlap."""
+    region, polygon = shapely.STRtree(polygons).query(regions.shapes, predicate="intersects")
+    pieces = shapely.intersection(regions.shapes[region], polygons[polygon])
+    areas = np.zeros((len(regions), classes))
+    np.add.at(areas, (region, codes[polygon]), shapely.area(pieces))
+    return areas

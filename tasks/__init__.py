@@ -1,0 +1,1 @@
+"""One file a task, beside the folds, pooling, probes and metrics that they share."""

@@ -1,0 +1,28 @@
+"""Predict each land use's share of a 500 m cell."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from bench.about import AboutTask
+from bench.city.model import City
+from bench.method import Array
+from bench.scores import Metrics
+
+from .land_use import land_use_units
+from .metrics import share_metrics
+from .region_task import RegionTask, Units
+
+ABOUT = AboutTask(metrics={"kl": "lower", "l1": "lower", "cosine": "higher"}, needs=("land_use",))
+
+
+class FunctionalZone(RegionTask):
+    def units(self, city: City) -> Units:
+        return _cells(city)
+
+    def scorer(self, held_out: Array) -> Callable[[Array, Array], Metrics]:
+        return share_metrics
+
+
+@lru_cache(maxsize=1)
+def _cells(city: City) -> Units:
+    return land_use_units(city, city.view.grid.regions())

@@ -1,0 +1,83 @@
+"""What the tasks that predict a region's truth from its vector share."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from bench.about import Probe, Protocol
+from bench.city.model import City
+from bench.entrant import Entrant
+from bench.method import Array, RegionEmbedder, Regions
+from bench.scores import FoldScores, Metrics, Scores
+from bench.task import Outcome, Task
+
+from .folds import Split, block_splits, random_split
+from .pooling import pooling_weights, region_vectors
+from .probes import predict, standardise
+from .probes.neural import set2set
+
+
+@dataclass(frozen=True)
+class Units:
+    regions: Regions
+    """All of them, so that their shapes do not tell which have a label."""
+    labelled: Array
+    truth: Array
+    """One entry for each of `labelled`."""
+    classes: tuple[str, ...] = ()
+
+
+class RegionTask(Task):
+    @abstractmethod
+    def units(self, city: City) -> Units: ...
+
+    @abstractmethod
+    def scorer(self, held_out: Array) -> Callable[[Array, Array], Metrics]:
+        """The function of truth and prediction that scores any part of this held-out truth."""
+
+    def evaluate(self, city: City, entrant: Entrant, protocol: Protocol, probe: Probe) -> Outcome:
+        units = self.units(city)
+        centres = units.regions.centres[units.labelled]
+        splits = (
+            block_splits(centres)
+            if protocol == "standard"
+            else [random_split(len(centres), entrant.run.seed)]
+        )
+        tested = np.concatenate([split.test for split in splits])
+        score = self.scorer(units.truth[tested])
+        if protocol == "paper" and probe == "linear" and not isinstance(entrant.method, RegionEmbedder):
+            predicted = [_pool_and_predict(city, entrant, units, splits[0])]
+        else:
+            vectors = region_vectors(entrant, city.view, units.regions, with_count=True)[units.labelled]
+            predicted = [predict(probe, vectors, units.truth, split, entrant.run) for split in splits]
+
+        scores = Scores(
+            pooled=score(units.truth[tested], np.concatenate(predicted)),
+            folds=[
+                FoldScores(fold=split.fold, size=len(part), metrics=score(units.truth[split.test], part))
+                for split, part in zip(splits, predicted, strict=True)
+            ],
+            test="corrected-t" if protocol == "standard" else "paired-t",
+            details={"classes": units.classes} if units.classes else {},
+        )
+        table = {
+            "id": units.labelled[tested].astype(str),
+            "x": centres[tested, 0],
+            "y": centres[tested, 1],
+            "fold": np.concatenate([np.full(len(split.test), split.fold) for split in splits]),
+            "truth": units.truth[tested].tolist(),
+            "prediction": np.concatenate(predicted).tolist(),
+        }
+        return Outcome(scores, pd.DataFrame(table).iloc[np.argsort(tested)])
+
+
+def _pool_and_predict(city: City, entrant: Entrant, units: Units, split: Split) -> Array:
+    """Set2Set over each region's POIs, or over the nearest eight where it has none."""
+    members = pooling_weights(city.view.xy, units.regions)[0][units.labelled]
+    vectors = standardise(entrant.shared_poi_vectors(city.view), np.unique(members[split.train].indices))
+    known = units.truth.astype(np.float64)
+    known[split.test] = np.nan
+    return set2set(vectors[members.indices], np.diff(members.indptr), known, split, entrant.run)
