@@ -74,7 +74,8 @@ def find_method(name: str) -> MethodFile:
     path = Path(name).expanduser().resolve()
     if not path.is_file():
         raise InputError(f"There is no method file at {path}.")
-    if (shipped := methods().get(_name_of(path))) is not None:
+    shipped: MethodFile | None = methods().get(_name_of(path))
+    if shipped is not None:
         if shipped.path.resolve() == path:
             return shipped
         raise InputError(f"'{shipped.name}' is a built-in method. Give {path} another name.")

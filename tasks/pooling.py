@@ -13,7 +13,7 @@ NEAREST = 8
 def pooling_weights(xy: Array, regions: Regions) -> tuple[sparse.csr_array, Array]:
     """Each region's weights over the POIs, and its count of POIs.
 
-    The weights give the mean of its POIs or, where it has none, the inverse-distance mean of the nearest eight.
+    They give the mean of its POIs or, where it has none, the inverse-distance mean of the nearest eight.
     """
     region = regions.locate(xy)
     inside = np.flatnonzero(region >= 0)

@@ -103,12 +103,12 @@ class Adjacency:
 
     def aggregate(self, weights: Tensor, rows: Tensor) -> Tensor:
         """For each node, the weighted sum of its sources' rows."""
-        out: Tensor = _Aggregate.apply(self, weights, rows.contiguous())
+        out: Tensor = _Aggregate.apply(self, weights, rows.contiguous())  # type: ignore[no-untyped-call]
         return out
 
     def dots(self, at_target: Tensor, at_source: Tensor) -> Tensor:
         """For each entry, the dot product of its target's row and its source's."""
-        out: Tensor = _Dots.apply(self, at_target.contiguous(), at_source.contiguous())
+        out: Tensor = _Dots.apply(self, at_target.contiguous(), at_source.contiguous())  # type: ignore[no-untyped-call]
         return out
 
 

@@ -1,8 +1,9 @@
 """A stack of graph layers."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
-from typing import cast
+from typing import Literal, cast
 
 import torch.nn.functional as F
 from torch import Tensor, nn
@@ -12,8 +13,14 @@ from bench.learn.features import NodeFeatures
 from bench.learn.layers import Gcn, Layer
 
 
-def relu(width: int) -> nn.Module:
-    return nn.ReLU(inplace=True)
+Activation = Literal["leaky-relu", "relu", "prelu", "elu"]
+ACTIVATIONS: dict[Activation, Callable[[], nn.Module]] = {
+    # BERT's vectors all point one way, so half of a plain ReLU's units would be dead on every POI.
+    "leaky-relu": partial(nn.LeakyReLU, 0.2, inplace=True),
+    "relu": partial(nn.ReLU, inplace=True),
+    "prelu": nn.PReLU,
+    "elu": nn.ELU,
+}
 
 
 class Encoder(nn.Module):
@@ -23,14 +30,18 @@ class Encoder(nn.Module):
         self,
         widths: Sequence[int],
         layer: Callable[[int, int], Layer] = Gcn,
-        activation: Callable[[int], nn.Module] = relu,
+        activation: Activation = "leaky-relu",
         *,
+        batch_norm: bool = False,
         dropout: float = 0,
         activate_last: bool = True,
     ) -> None:
         super().__init__()
         self.layers = nn.ModuleList(layer(inputs, outputs) for inputs, outputs in pairwise(widths))
-        self.activations = nn.ModuleList(activation(width) for width in widths[1:])
+        self.activations = nn.ModuleList(
+            nn.Sequential(nn.BatchNorm1d(width) if batch_norm else nn.Identity(), ACTIVATIONS[activation]())
+            for width in widths[1:]
+        )
         if not activate_last:
             self.activations[-1] = nn.Identity()
         self.dropout = dropout

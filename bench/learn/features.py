@@ -94,7 +94,7 @@ class NodeFeatures:
     def cosine(self, inputs: Tensor, decoder: Tensor) -> Tensor:
         """For each node, the cosine of its features and `inputs · decoderᵀ`, with neither built."""
         own = self.categories.squared_norms.index_select(0, self.code) + self.position.square().sum(1)
-        decoded: Tensor = _SquaredNorms.apply(inputs, decoder)
+        decoded: Tensor = _SquaredNorms.apply(inputs, decoder)  # type: ignore[no-untyped-call]
         dots: Tensor = torch.linalg.vecdot(inputs, self @ decoder)
         return dots * (own * decoded).clamp(min=1e-16).rsqrt()
 

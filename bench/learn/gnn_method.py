@@ -22,7 +22,7 @@ class GraphModel(nn.Module):
     encoder: Encoder
 
     def draw(self, batch: Batch) -> tuple[Tensor, ...]:
-        """One step's random choices. They are apart from the loss so that a reference can be given the same."""
+        """One step's random choices, apart from the loss so that a reference can be given the same."""
         return ()
 
     def forward(self, batch: Batch, *drawn: Tensor) -> Tensor:

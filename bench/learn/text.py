@@ -85,7 +85,7 @@ def _run_model(texts: list[str], source: Pretrained, device: str) -> Iterator[di
             network = transformers.AutoModel.from_pretrained(source.repository, revision=source.revision)
         except OSError as error:
             raise InputError(
-                f"Could not load {source.repository} from Hugging Face. Check the network, or set HF_ENDPOINT."
+                f"Could not load {source.repository} from Hugging Face. Check the network or HF_ENDPOINT."
             ) from error
     network.to(device).eval()
     tokens = dict(

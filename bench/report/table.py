@@ -86,9 +86,9 @@ def _notes(board: Board, tested: bool) -> list[str]:
             )
         if tested:
             notes.append(
-                f"= marks an entry that is not separated from the best ({TESTS[first[0].scores.test]}, Holm's "
-                f"correction, {LEVEL:.0%}). 'vs best' is the paired difference in {board.about.main_metric}, "
-                "± the half-width of its uncorrected 95% interval."
+                f"= marks an entry that is not separated from the best ({TESTS[first[0].scores.test]}, "
+                f"Holm's correction, {LEVEL:.0%}). 'vs best' is the paired difference in "
+                f"{board.about.main_metric}, ± the half-width of its uncorrected 95% interval."
             )
         elif len(board.ranked) > 1:
             notes.append(f"No differences were tested: that takes {FEWEST_FOLDS} seeds here.")

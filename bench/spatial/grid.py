@@ -26,7 +26,7 @@ class Grid:
     @property
     def shape(self) -> Array:
         """The number of columns and of rows."""
-        return np.maximum(np.ceil((self.bounds[2:] - self.origin) / self.size), 1).astype(np.int64)
+        return np.asarray(np.ceil((self.bounds[2:] - self.origin) / self.size).clip(min=1), dtype=np.int64)
 
     def __len__(self) -> int:
         return int(self.shape.prod())
