@@ -14,7 +14,7 @@ from bench.about import AboutMethod, AboutTask
 from bench.errors import InputError, unknown
 from bench.shipped import ROOT
 
-About = TypeVar("About", AboutMethod, AboutTask)
+About = TypeVar("About", bound=AboutMethod | AboutTask)
 Base = TypeVar("Base")
 
 
@@ -74,13 +74,13 @@ def find_method(name: str) -> MethodFile:
     path = Path(name).expanduser().resolve()
     if not path.is_file():
         raise InputError(f"There is no method file at {path}.")
-    shipped: MethodFile | None = methods().get(_name_of(path))
-    if shipped is not None:
-        if shipped.path.resolve() == path:
-            return shipped
-        raise InputError(f"'{shipped.name}' is a built-in method. Give {path} another name.")
+    name = _name_of(path)
+    if name in methods():
+        if methods()[name].path.resolve() == path:
+            return methods()[name]
+        raise InputError(f"'{name}' is a built-in method. Give {path} another name.")
     summary, about = _describe(path, AboutMethod)
-    return Plugin(_name_of(path), summary, about or AboutMethod(), path, None)
+    return Plugin(name, summary, about or AboutMethod(), path, None)
 
 
 def is_about(node: ast.stmt) -> bool:

@@ -5,7 +5,7 @@ from pydantic import NonNegativeFloat, PositiveInt, model_validator
 from torch import Tensor, nn
 
 from bench.learn.batches import Batch
-from bench.learn.decoders import EdgeDecoder, FeatureDecoder
+from bench.learn.decoders import EdgeDecoder, decoded_cosine, feature_decoder
 from bench.learn.encoder import Encoder
 from bench.learn.features import NodeFeatures
 from bench.learn.gnn_method import GnnMethod, GraphModel
@@ -17,7 +17,7 @@ from bench.method import AboutMethod
 ABOUT = AboutMethod(
     home=("population", "functional-zone"),
     paper="MaskPOI: A POI Representation Learning Method Using Graph Mask Modeling",
-    cost=45,
+    cost=60,
 )
 
 
@@ -49,7 +49,7 @@ class Model(GraphModel):
         self.encoder = Encoder([features, settings.dimension], LAYERS[settings.encoder])
         self.token = nn.Parameter(torch.zeros(features))
         self.edge_decoder = EdgeDecoder(settings.dimension, settings.decoder_width)
-        self.feature_decoder = FeatureDecoder(settings.dimension, features)
+        self.feature_decoder = feature_decoder(settings.dimension, features)
 
     def draw(self, batch: Batch) -> tuple[Tensor, ...]:
         edges = choose_each(self.settings.edge_mask, batch.graph.edges.shape[1], batch.device)
@@ -67,5 +67,7 @@ class Model(GraphModel):
         # Equation 6: predict the hidden features, with a GCN as the decoder.
         token = self.token @ self.encoder.first_weight
         vectors = self.encoder(projected.index_copy(0, nodes, token.expand(len(nodes), -1)), graph)
-        cosine = self.feature_decoder.cosine(graph.aggregate(graph.gcn_weights, vectors), batch.x, nodes)
+        cosine = decoded_cosine(
+            graph.aggregate(graph.gcn_weights, vectors), self.feature_decoder, batch.x, nodes
+        )
         return edge_loss + mean(1 - cosine)

@@ -48,8 +48,11 @@ class Adjacency:
             edge_of=torch.cat([number, number, torch.full_like(nodes, len(number))])[order],
         )
 
+    def keeping(self, kept: Tensor) -> "Adjacency":
+        return replace(self, kept=kept)
+
     def without(self, hidden: Tensor) -> "Adjacency":
-        return replace(self, kept=self.kept.index_fill(0, hidden, 0))
+        return self.keeping(self.kept.index_fill(0, hidden, 0))
 
     def per_head(self, heads: int) -> "Adjacency":
         """One copy of the graph for each attention head: node i of head h is `i * heads + h`."""
@@ -58,7 +61,7 @@ class Adjacency:
         if heads not in self._copies:
             edges = self.edges[:, :, None] * heads + torch.arange(heads, device=self.edges.device)
             self._copies[heads] = Adjacency.of(edges.flatten(1), self.size * heads)
-        return replace(self._copies[heads], kept=self.kept.repeat_interleave(heads))
+        return self._copies[heads].keeping(self.kept.repeat_interleave(heads))
 
     def presence(self, loops: bool) -> Tensor:
         """For each entry, 1 if it carries a message and 0 if not."""
@@ -80,6 +83,11 @@ class Adjacency:
     @cached_property
     def keys(self) -> Tensor:
         return self.target * self.size + self.source
+
+    @cached_property
+    def entry_of(self) -> Tensor:
+        """For each edge, one of its two entries."""
+        return torch.searchsorted(self.keys, self.edges[0] * self.size + self.edges[1])
 
     def links(self, pairs: Tensor) -> Tensor:
         """For each pair of nodes, whether it is an edge (hidden or not) or a loop."""

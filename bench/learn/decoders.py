@@ -17,9 +17,7 @@ def edge_loss(of_edges: Tensor, of_pairs: Tensor, pairs: Tensor, graph: Adjacenc
 
 
 def pair_products(vectors: Tensor, pairs: Tensor) -> Tensor:
-    first, second = vectors.index_select(0, pairs.flatten()).unflatten(0, pairs.shape)
-    product: Tensor = first * second
-    return product
+    return vectors.index_select(0, pairs[0]) * vectors.index_select(0, pairs[1])
 
 
 class EdgeDecoder(nn.Module):
@@ -37,15 +35,11 @@ class EdgeDecoder(nn.Module):
         return edge_loss(of_edges, of_pairs, pairs, graph)
 
 
-class FeatureDecoder(nn.Module):
-    """The linear map of a graph layer that outputs features. It is applied after the aggregation."""
+def feature_decoder(width: int, features: int) -> nn.Parameter:
+    """The linear map of a graph layer that outputs features, with its bias as the last column."""
+    return nn.Parameter(F.pad(glorot(features, width).data, (0, 1)))
 
-    def __init__(self, width: int, features: int) -> None:
-        super().__init__()
-        # The last column is the bias.
-        self.weight = nn.Parameter(F.pad(glorot(features, width).data, (0, 1)))
 
-    def cosine(self, aggregated: Tensor, x: NodeFeatures, nodes: Tensor) -> Tensor:
-        """For each of `nodes`, the cosine of its decoded and its true features."""
-        inputs = F.pad(aggregated.index_select(0, nodes), (0, 1), value=1)
-        return x.select(nodes).cosine(inputs, self.weight)
+def decoded_cosine(aggregated: Tensor, decoder: Tensor, x: NodeFeatures, nodes: Tensor) -> Tensor:
+    """For each of `nodes`, the cosine of its true features and those decoded after the aggregation."""
+    return x.select(nodes).cosine(F.pad(aggregated.index_select(0, nodes), (0, 1), value=1), decoder)

@@ -12,7 +12,6 @@ from bench.learn.adjacency import Adjacency
 from bench.learn.features import NodeFeatures
 from bench.learn.layers import Gcn, Layer
 
-
 Activation = Literal["leaky-relu", "relu", "prelu", "elu"]
 ACTIVATIONS: dict[Activation, Callable[[], nn.Module]] = {
     # BERT's vectors all point one way, so half of a plain ReLU's units would be dead on every POI.
@@ -32,15 +31,14 @@ class Encoder(nn.Module):
         layer: Callable[[int, int], Layer] = Gcn,
         activation: Activation = "leaky-relu",
         *,
-        batch_norm: bool = False,
+        norm: Callable[[int], nn.Module] = nn.Identity,
         dropout: float = 0,
         activate_last: bool = True,
     ) -> None:
         super().__init__()
         self.layers = nn.ModuleList(layer(inputs, outputs) for inputs, outputs in pairwise(widths))
         self.activations = nn.ModuleList(
-            nn.Sequential(nn.BatchNorm1d(width) if batch_norm else nn.Identity(), ACTIVATIONS[activation]())
-            for width in widths[1:]
+            nn.Sequential(norm(width), ACTIVATIONS[activation]()) for width in widths[1:]
         )
         if not activate_last:
             self.activations[-1] = nn.Identity()

@@ -78,10 +78,13 @@ class NodeFeatures:
             self, code=self.code.index_select(0, nodes), position=self.position.index_select(0, nodes)
         )
 
+    def with_tables(self, tables: list[Tensor]) -> "NodeFeatures":
+        """Other inputs for `@`. `cosine` keeps the norms of the true features."""
+        return replace(self, categories=replace(self.categories, tables=tuple(tables)))
+
     def dropout(self, rate: float) -> "NodeFeatures":
         """Drop entries of the tables, so nodes of one category lose the same ones."""
-        tables = tuple(_dropout(table, rate) for table in self.categories.tables)
-        return replace(self, categories=replace(self.categories, tables=tables))
+        return self.with_tables([_dropout(table, rate) for table in self.categories.tables])
 
     def __matmul__(self, weight: Tensor) -> Tensor:
         """X · weight."""

@@ -83,6 +83,7 @@ def _load(choice: Choice[About], base: type[Settings]) -> Settings:
 
 def _make_repeatable(slot: Slot) -> None:
     torch.set_num_threads(slot.threads)
+    torch.set_flush_denormal(True)  # weight decay drives idle weights there, where arithmetic is slow
     # One CPU thread is repeatable as it is, and this switch takes a second to import.
     if slot.device != "cpu" or slot.threads > 1:
         torch.use_deterministic_algorithms(True, warn_only=True)
