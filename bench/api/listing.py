@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from bench import registry
-from bench.city.catalog import manifests
+from bench.city.catalog import manifests, own_cities
 
 
 def list_tasks() -> list[dict[str, Any]]:
@@ -29,7 +29,7 @@ def list_methods() -> list[dict[str, Any]]:
 def list_cities() -> list[dict[str, Any]]:
     return [
         {"name": city.name, "summary": city.summary, "credit": city.credit} for city in manifests().values()
-    ]
+    ] + [{"name": city.name, "summary": city.summary, "credit": ""} for city in own_cities().values()]
 
 
 def fetch(city: str) -> Path:

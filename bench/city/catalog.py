@@ -2,14 +2,16 @@
 
 import re
 import tomllib
+import unicodedata
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
 from bench.errors import InputError, unknown
-from bench.files import digest
+from bench.files import digest, home
 
 DEMO_POIS = range(200, 5_000_001)
+OWN_NAME = r"[^\W_][\w-]{0,49}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +42,7 @@ def manifests() -> dict[str, Manifest]:
 
 
 def find_manifest(name: str) -> Manifest:
-    """A city by name. `demo-206000` is the generated city with that many POIs."""
+    """A built-in city by name. `demo-206000` is the generated city with that many POIs."""
     if sized := re.fullmatch(r"demo-(\d{1,12})", name.lower()):
         pois = int(sized[1])
         if pois not in DEMO_POIS:
@@ -49,3 +51,75 @@ def find_manifest(name: str) -> Manifest:
     if name.lower() not in manifests():
         raise unknown("city", name, manifests())
     return manifests()[name.lower()]
+
+
+@dataclass(frozen=True)
+class OwnCity:
+    """One that `add-city` made. It is on no published leaderboard."""
+
+    name: str
+
+    @property
+    def folder(self) -> Path:
+        return home() / "cities" / self.name
+
+    @property
+    def manifest_file(self) -> Path:
+        return self.folder / f"{self.name}.toml"
+
+    @property
+    def built_from(self) -> Path:
+        """The manifest as it was at the last build."""
+        return self.folder / ".built.toml"
+
+    @property
+    def map_file(self) -> Path:
+        return self.folder / "map.png"
+
+    @property
+    def summary(self) -> str:
+        return f"Your own, from {self.manifest_file}"
+
+    def checked_folder(self) -> Path:
+        if self.manifest_file.exists() and self.manifest_file.read_bytes() != self.built_from.read_bytes():
+            raise InputError(
+                f"The manifest of {self.name} has changed since the city was built. "
+                f'Build it again: poibench add-city "{self.manifest_file}"'
+            )
+        return self.folder
+
+
+def own_cities() -> dict[str, OwnCity]:
+    found = (OwnCity(folder.name) for folder in sorted(home().glob("cities/*")))
+    return {city.name: city for city in found if city.name not in manifests() and city.built_from.exists()}
+
+
+def city_names() -> list[str]:
+    return [*manifests(), *own_cities()]
+
+
+def find_city(name: str) -> Manifest | OwnCity:
+    """A built-in city, or one of the user's own."""
+    if is_built_in(name):
+        return find_manifest(name)
+    if city := own_cities().get(_plain(name)):
+        return city
+    raise unknown("city", name, city_names())
+
+
+def is_built_in(name: str) -> bool:
+    return name.lower() in manifests() or bool(re.fullmatch(r"demo-\d{1,12}", name.lower()))
+
+
+def new_city(name: str) -> OwnCity:
+    if not re.fullmatch(OWN_NAME, _plain(name)):
+        raise InputError(
+            f"A city's name is up to 50 letters, digits, - and _, such as las-palmas; not {name!r}."
+        )
+    if is_built_in(name) or name.lower() == "all":
+        raise InputError(f"The name '{name}' is built in. Choose another, such as my-{name.lower()}.")
+    return OwnCity(_plain(name))
+
+
+def _plain(name: str) -> str:
+    return unicodedata.normalize("NFC", name).lower()

@@ -30,7 +30,7 @@ class City:
     roads: pd.DataFrame = field(default_factory=lambda: _no_rows("main"))
     barriers: pd.DataFrame = field(default_factory=_no_rows)
     land_use: pd.DataFrame = field(default_factory=lambda: _no_rows("use"))
-    """Polygons that do not overlap, each with its `use`."""
+    """Each with its `use`: polygons that do not overlap, or sample points with the `area` each stands for."""
     population: pd.DataFrame = field(default_factory=lambda: _no_rows("people"))
     """The population task's units, each with its `people`; NaN where they are unknown."""
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from bench.city.catalog import Manifest, find_manifest
+from bench.city.catalog import Manifest, OwnCity, find_city
 from bench.city.info import INFO_FILE, read_info
 from bench.files import home
 
@@ -16,7 +16,9 @@ log = logging.getLogger(__name__)
 
 def prepare(name: str) -> Path:
     """Download and prepare a city unless that is done, and return its folder."""
-    manifest = find_manifest(name)
+    manifest = find_city(name)
+    if isinstance(manifest, OwnCity):
+        return manifest.checked_folder()
     folder = home() / "cities" / manifest.name
     if not _is_current(folder, manifest):
         folder.parent.mkdir(parents=True, exist_ok=True)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, get_args
 
 from bench import registry
 from bench.about import Device, Probe, Protocol
-from bench.city.catalog import find_manifest, manifests
+from bench.city.catalog import city_names, find_city
 from bench.city.info import read_info
 from bench.city.prepare import prepare
 from bench.errors import InputError, unknown
@@ -48,7 +48,7 @@ class Request:
 def plan(request: Request) -> list[Slot]:
     """Every run of the request, cheapest method first. Cities are prepared once all else is found sound."""
     tasks = expand(request.tasks, registry.tasks(), registry.find_task)
-    cities = expand(request.cities, manifests(), find_manifest)
+    cities = expand(request.cities, city_names(), find_city)
     named = expand(request.methods, registry.methods(), registry.find_method)
     pairs = [
         (task, method)

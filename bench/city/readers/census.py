@@ -1,0 +1,57 @@
+"""People counted in polygons, or at points."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import geopandas as gpd
+import pandas as pd
+import shapely
+
+from bench.city.readers.cells import first_of, key_of, named_column, no_column, numbers, texts
+from bench.city.readers.files import read_sources
+from bench.city.readers.source import Reading
+from bench.errors import InputError
+
+FLAG = "--population-column"
+PEOPLE_COLUMNS = (
+    *("population", "pop", "people", "totalpopulation", "totalpop", "poptotal", "residents"),
+    *("人口", "人口数", "总人口", "常住人口"),
+)
+
+
+def read_census(path: Path, reading: Reading, column: str | None) -> gpd.GeoDataFrame:
+    """`geometry` and `people`, which is NaN where it is withheld: all polygons, or all points."""
+    keys = {key_of(column)} if column else set(PEOPLE_COLUMNS)
+    frames = []
+    for source in read_sources([path], replace(reading, wanted=keys.__contains__)):
+        key = named_column(column, source, FLAG) if column else first_of(PEOPLE_COLUMNS, source)
+        if not key:
+            raise no_column("population column that is known by name", source, FLAG)
+        frames.append(source.rows[["geometry"]].assign(people=_people(source.rows[key], source.label)))
+    rows = pd.concat(frames, ignore_index=True)
+    areal = shapely.get_dimensions(rows.geometry.to_numpy()) == 2
+    if areal.any():
+        rows = reading.tally.drop(rows, ~areal, "not a polygon")
+    else:
+        rows = reading.tally.drop(rows, rows.geom_type != "Point", "not a polygon or a point")
+    rows = reading.tally.drop(rows, rows.duplicated(), "a duplicate") if areal.any() else rows
+    if unknown := rows["people"].isna().sum():
+        reading.tally.note(f"{unknown:,} rows have no count, or a negative one: their people are unknown")
+    if not rows["people"].sum():
+        raise InputError(f"{path} holds no polygons or points with people. Is {FLAG} right?")
+    return rows
+
+
+def _people(cells: pd.Series, label: str) -> pd.Series:
+    if not pd.api.types.is_numeric_dtype(cells):
+        cells = texts(cells).str.normalize("NFKC").str.replace("[ '’]", "", regex=True)
+        marked = cells[cells.str.contains("[0-9][.,][0-9]")]
+        grouped = marked.str.fullmatch(r"[1-9][0-9]{0,2}([.,][0-9]{3})+([.,][0-9]{1,2})?")
+        unread = marked[numbers(marked).isna()]
+        if len(unread) or (len(marked) and grouped.all()):
+            raise InputError(
+                f"{label} gives people as '{[*unread, *marked][0]}', where a mark may set off thousands or "
+                "decimals. Save the column without thousands separators."
+            )
+    people = numbers(cells)
+    return people.where(people >= 0)

@@ -1,0 +1,37 @@
+"""Parquet and GeoParquet."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import geopandas as gpd
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from bench.city.limits import MOST_ROWS, check_limit
+from bench.city.readers.cells import key_of
+from bench.city.readers.places import in_degrees, locate_table, needed_columns
+from bench.city.readers.source import Reading, Source
+from bench.errors import InputError
+
+
+def read_parquet(path: Path, label: str, reading: Reading) -> Iterator[Source]:
+    try:
+        check_limit(label, pq.read_metadata(path).num_rows, MOST_ROWS, "rows")
+        schema = pq.read_schema(path)
+        if described := (schema.metadata or {}).get(b"geo"):
+            shape = json.loads(described)["primary_column"]
+            keys = {name: key_of(name) for name in schema.names if reading.wanted(key_of(name))}
+            rows = gpd.read_parquet(path, columns=[*keys, shape]).reset_index(drop=True)
+            rows = gpd.GeoDataFrame(
+                {key: rows[name] for name, key in keys.items()}, geometry=rows[shape].values
+            )
+            yield in_degrees(Source(label, schema.names, rows), reading)
+        else:
+            needed = needed_columns(label, schema.names, reading)
+            table = pq.read_table(path, columns=[schema.names[index] for index in needed.values()])
+            columns = {key: cells.to_pandas() for key, cells in zip(needed, table.columns, strict=True)}
+            yield locate_table(label, schema.names, pd.DataFrame(columns), reading)
+    except pa.ArrowException as error:
+        raise InputError(f"{label} is not a readable Parquet file: {error}") from error

@@ -1,0 +1,126 @@
+"""CSV, TSV and workbooks: rows of cells under a header, which need not be the first row."""
+
+import codecs
+import csv
+import io
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+import pandas as pd
+from charset_normalizer import from_bytes
+from python_calamine import CalamineError, CalamineWorkbook
+
+from bench.city.limits import MOST_ROWS, MOST_TABLE_BYTES, check_limit
+from bench.city.readers.cells import key_of
+from bench.city.readers.places import EXPECTED, locate_table, needed_columns, place_columns
+from bench.city.readers.source import Reading, Source
+from bench.errors import InputError
+
+HEADER_WITHIN = 50
+SEPARATORS = ",\t;|"
+# Bytes tell these apart. The rivals only keep a file in another code page from passing for one of them.
+ENCODINGS = ["utf_8", "utf_16", "gb18030"]
+RIVALS = ["cp1252", "cp1251", "cp950", "cp932", "cp949"]
+Row = Sequence[object]
+
+
+def read_csv(path: Path, label: str, reading: Reading) -> Iterator[Source]:
+    check_limit(label, path.stat().st_size, MOST_TABLE_BYTES, "bytes")
+    data = path.read_bytes()
+    check_limit(label, data.count(b"\n") - 1, MOST_ROWS, "rows")
+    encoding = codecs.lookup(reading.encoding or _encoding_of(data, label)).name
+    if not encoding.startswith("utf"):
+        reading.tally.note(f"text read as {encoding}")
+    # An outline in one cell can pass the module's own limit.
+    csv.field_size_limit(2**31 - 1)
+
+    def lines() -> io.TextIOWrapper:
+        return io.TextIOWrapper(
+            io.BytesIO(data), "utf-8-sig" if encoding == "utf-8" else encoding, newline=""
+        )
+
+    try:
+        top = list(islice(lines(), HEADER_WITHIN))
+        for number, line in enumerate(top):
+            splits = {mark: next(csv.reader([line], delimiter=mark), []) for mark in SEPARATORS}
+            separator = max(splits, key=lambda mark: len(splits[mark]))
+            if _is_header(splits[separator]):
+                rest = islice(lines(), number, None)
+                rows = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+                yield _table(label, rows, number, reading)
+                return
+    except UnicodeError as error:
+        raise InputError(f"{label} is not {encoding} text. Give its true --encoding, or none.") from error
+    except csv.Error as error:
+        raise InputError(
+            f"{label} has a stray or unclosed quote by line {number + rows.line_num}: {error}."
+        ) from error
+    raise _no_header(label, [line.strip()] if (line := "".join(top[:1])) else [])
+
+
+def _encoding_of(data: bytes, label: str) -> str:
+    match = from_bytes(data, cp_isolation=ENCODINGS + RIVALS, preemptive_behaviour=False).best()
+    if match is None or match.encoding not in ENCODINGS:
+        raise InputError(
+            f"{label} is not UTF-8 or GBK text. Save it as UTF-8, or name its encoding, "
+            f"such as --encoding {match.encoding if match else 'cp1252'}."
+        )
+    return match.encoding
+
+
+def read_workbook(path: Path, label: str, reading: Reading) -> Iterator[Source]:
+    """Every sheet that has coordinates: large exports go on over several."""
+    check_limit(label, path.stat().st_size, MOST_TABLE_BYTES, "bytes")
+    try:
+        # From bytes, the format is told by content: many an .xls is an .xlsx.
+        with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+            book = CalamineWorkbook.from_filelike(file)
+        first_rows: list[Row] = []
+        found = False
+        for name in book.sheet_names:
+            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            header = next((at for at, row in enumerate(rows[:HEADER_WITHIN]) if _is_header(row)), None)
+            sheet = f"{label}, sheet '{name}'" if len(book.sheet_names) > 1 else label
+            if header is not None:
+                found = True
+                yield _table(sheet, rows[header:], header, reading)
+            elif rows:
+                first_rows.append(rows[0])
+                reading.tally.note(f"skipped {sheet} ({len(rows):,} rows): no header with coordinates")
+    except CalamineError as error:
+        raise InputError(f"{label} is not a readable workbook ({error}). Save it again as .xlsx.") from error
+    if not found:
+        raise _no_header(label, first_rows[0] if first_rows else [])
+
+
+def _is_header(row: Row) -> bool:
+    # A lone word, such as a title or the name over a group of columns, is no header.
+    keys = [key for cell in row if (key := key_of(cell))]
+    return len(place_columns(keys, None)[0]) > 0 and (len(keys) > 1 or keys[0] in ("wkt", "geometry"))
+
+
+def _no_header(label: str, first: Row) -> InputError:
+    if not first:
+        return InputError(f"{label} is empty.")
+    start = ", ".join(map(str, first))[:200]
+    return InputError(f"{label} has no header with coordinates. It needs {EXPECTED}, and starts: {start!r}.")
+
+
+def _table(label: str, rows: Iterable[Row], above: int, reading: Reading) -> Source:
+    rows = iter(rows)
+    header = [str(cell) for cell in next(rows)]
+    needed = needed_columns(label, header, reading)
+    columns: dict[int, list[object]] = {index: [] for index in needed.values()}
+    for number, row in enumerate(rows, above + 2):
+        if len(row) > len(header) and any(str(cell).strip() for cell in row[len(header) :]):
+            raise InputError(
+                f"Row {number} of {label} has {len(row)} cells under a header of {len(header)}. "
+                "Put quotes around values that hold the separator."
+            )
+        if any(str(cell).strip() for cell in row):
+            for index, cells in columns.items():
+                cells.append(row[index] if index < len(row) else "")
+    table = pd.DataFrame({key: pd.Series(columns.pop(index)) for key, index in needed.items()})
+    return locate_table(label, header, table, reading)

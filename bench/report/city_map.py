@@ -1,0 +1,144 @@
+"""A city's layers drawn over each other, with a close-up in which a shift between them is plain."""
+
+import io
+from itertools import cycle
+
+import numpy as np
+import pandas as pd
+import shapely
+from matplotlib import colormaps, font_manager
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.colors import PowerNorm
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch, Rectangle
+from matplotlib.path import Path
+
+from bench.arrays import Array
+from bench.city.model import City
+from bench.spatial.grid import Bounds, Grid
+from bench.spatial.lines import segments_of
+
+CLOSE_UP_METRES = 2500
+MOST_DOTS = 200_000
+POI, ROAD, BARRIER = "#b2182b", "#333333", "#2166ac"
+# Pale colours first, so that POIs and roads stand out on the commonest land uses.
+PALETTE = colormaps["tab20"]([3, 9, 17, 13, 11, 15, 19, 2, 8, 16, 12, 10, 14, 18, 4, 0])
+WATER, GREEN = colormaps["tab20"]([1, 5])
+FONTS = ("DejaVu Sans", "Noto Sans CJK SC", "Microsoft YaHei", "PingFang SC", "WenQuanYi Micro Hei")
+
+
+def draw_city(city: City) -> bytes:
+    """A PNG: the whole city, its busiest part and, if it has one, its population."""
+    figure = Figure(figsize=(6.5 * (3 if len(city.population) else 2), 7.4), dpi=120, layout="constrained")
+    whole, close, *third = figure.subplots(1, 3 if len(city.population) else 2)
+    uses = _colours(land_uses(city))
+    west, south, *_ = busiest = _busiest(city)
+    _draw(whole, city, city.info.bounds, uses, weight=0.3)
+    _draw(close, city, busiest, uses, weight=1)
+    whole.add_patch(Rectangle((west, south), CLOSE_UP_METRES, CLOSE_UP_METRES, fill=False, lw=1.5, zorder=5))
+    whole.set_title("The study area")
+    close.set_title("Its busiest part" + (": POIs should line the roads" if len(city.roads) else ""))
+    for axes in third:
+        _population(figure, axes, city)
+    _legend(figure, city, uses)
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png")
+    return picture.getvalue()
+
+
+def land_uses(city: City) -> list[str]:
+    """The commonest first."""
+    return list(city.land_use["use"].value_counts().index)
+
+
+def _colours(uses: list[str]) -> dict[str, Array]:
+    expected, others = {"water": WATER, "green": GREEN}, cycle(PALETTE)
+    words = (next((word for word in expected if word in use.lower()), None) for use in uses)
+    return {use: expected.pop(word) if word else next(others) for use, word in zip(uses, words, strict=True)}
+
+
+def _busiest(city: City) -> Bounds:
+    grid = Grid(city.info.bounds, CLOSE_UP_METRES / 2)
+    xy = city.pois[["x", "y"]].to_numpy()
+    cell = grid.cell_of(xy)
+    x, y = np.median(xy[cell == np.bincount(cell).argmax()], axis=0)
+    return x - grid.size, y - grid.size, x + grid.size, y + grid.size
+
+
+def _draw(axes: Axes, city: City, bounds: Bounds, uses: dict[str, Array], weight: float) -> None:
+    def seen(layer: pd.DataFrame) -> pd.DataFrame:
+        return layer[shapely.intersects(shapely.envelope(layer["geometry"].to_numpy()), shapely.box(*bounds))]
+
+    for use, land in seen(city.land_use).groupby("use"):
+        if "area" in land:
+            xy = shapely.get_coordinates(land["geometry"].to_numpy())
+            axes.scatter(*xy.T, s=60 * weight**3, color=uses[use], marker="s", lw=0)
+        else:
+            axes.add_collection(PathCollection(_paths(land), facecolors=uses[use], lw=0), autolim=False)
+    roads = seen(city.roads)
+    main = roads["main"].astype(bool)
+    for lines, colour, width in (
+        (roads[~main], ROAD, 0.5),
+        (roads[main], ROAD, 1.8),
+        (seen(city.barriers), BARRIER, 1.8),
+    ):
+        segments = list(segments_of(lines["geometry"].to_numpy()))
+        axes.add_collection(
+            LineCollection(segments, colors=colour, lw=width * weight, zorder=2), autolim=False
+        )
+    _dots(axes, city, bounds, weight)
+
+
+def _dots(axes: Axes, city: City, bounds: Bounds, weight: float) -> None:
+    xy = city.pois[["x", "y"]].to_numpy()
+    xy = xy[((xy >= bounds[:2]) & (xy <= bounds[2:])).all(axis=1)]
+    size = np.clip(100 / np.sqrt(len(xy) + 1), 0.8, 3.5) * np.sqrt(weight)
+    axes.plot(*xy[:: len(xy) // MOST_DOTS + 1].T, "o", ms=size, mew=0, color=POI, zorder=3)
+    axes.set(xlim=bounds[::2], ylim=bounds[1::2], aspect="equal", xticks=[], yticks=[])
+    axes.set_xlabel(f"{(bounds[2] - bounds[0]) / 1000:g} km")
+
+
+def _population(figure: Figure, axes: Axes, city: City) -> None:
+    units = city.population.dropna()
+    density = units["people"].to_numpy() / shapely.area(units["geometry"].to_numpy()) * 1e6
+    shades = PathCollection(_paths(units), array=density, cmap="YlGnBu", norm=PowerNorm(0.5), lw=0, alpha=0.7)
+    axes.add_collection(shades, autolim=False)
+    _dots(axes, city, city.info.bounds, weight=0.3)
+    axes.set_title("Population: white has no label")
+    figure.colorbar(shades, ax=axes, shrink=0.6, label="people per km²")
+
+
+def _paths(polygons: pd.DataFrame) -> list[Path]:
+    """One for each shape, holes and all."""
+    parts, shape = shapely.get_parts(
+        shapely.orient_polygons(polygons["geometry"].to_numpy()), return_index=True
+    )
+    rings, part = shapely.get_rings(parts, return_index=True)
+    xy, ring = shapely.get_coordinates(rings, return_index=True)
+    codes = np.where(np.diff(ring, prepend=-1), Path.MOVETO, Path.LINETO)
+    cuts = np.searchsorted(shape[part[ring]], np.arange(1, len(polygons)))
+    return [Path(*piece) for piece in zip(np.split(xy, cuts), np.split(codes, cuts), strict=True)]
+
+
+def _legend(figure: Figure, city: City, uses: dict[str, Array]) -> None:
+    fonts = [name for name in FONTS if name in font_manager.get_font_names()]
+    letters = {
+        code for name in fonts for code in font_manager.get_font(font_manager.findfont(name)).get_charmap()
+    }
+    marks: list[Line2D | Patch] = [Line2D([], [], marker="o", ls="", color=POI, label="POIs")]
+    for layer, colour, label in (
+        (city.roads, ROAD, "roads"),
+        (city.barriers, BARRIER, "railways and rivers"),
+    ):
+        marks += [Line2D([], [], color=colour, label=label)] if len(layer) else []
+    for number, (use, shade) in enumerate(list(uses.items())[: len(PALETTE)], 1):
+        # The summary numbers the classes too, for scripts that no installed font can draw.
+        name = use[:24] if letters.issuperset(map(ord, use)) else "(see the summary)"
+        marks.append(Patch(color=tuple(shade), label=f"{number} {name}"))
+    legend = figure.legend(
+        handles=marks, loc="outside lower center", ncols=7, frameon=False, prop={"family": fonts}
+    )
+    for text in legend.get_texts():
+        text.set_parse_math(False)
