@@ -52,11 +52,12 @@ FACILITIES = {
 
 def build(manifest: Manifest, sources: Path) -> City:
     roads = gpd.read_file(sources / "roads.shp", columns=[]).to_crs(manifest.crs)
+    cells = people_in_cells(sources / "population.tif", manifest)
     return assemble(
         CityInfo(name=manifest.name, crs=manifest.crs, bounds=manifest.bounds),
         _pois(sources, manifest.crs),
         roads=roads.assign(main=False),
-        population=people_in_cells(sources / "population.tif", manifest),
+        population=cells[["geometry"]].assign(people=cells["people"].where(cells["built"])),
     )
 
 

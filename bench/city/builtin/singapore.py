@@ -37,7 +37,7 @@ def build(manifest: Manifest, sources: Path) -> City:
             {"geometry": points, "use": samples["label"], "area": CELL_METRES**2 / POINTS_A_CELL}
         ),
         # The raster has no data for unbuilt land as well as for the sea.
-        population=cells.assign(people=cells["people"].fillna(0).where(studied)),
+        population=cells[["geometry"]].assign(people=cells["people"].where(studied)),
     )
 
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from bench.city.catalog import Manifest
@@ -10,8 +11,11 @@ from bench.spatial.grid import Grid
 
 
 def people_in_cells(path: Path, manifest: Manifest) -> pd.DataFrame:
-    """NaN where a cell has no valid pixel. The raster is cut to the city, so its edge hides nobody."""
+    """With `built`: whether a valid pixel has its centre in the cell."""
     raster = read_raster(path, window=None)
     assert raster, "the checksum pins a file that has data"
-    cells = Grid(manifest.bounds).regions().shapes
-    return pd.DataFrame({"geometry": cells, "people": raster.people_in(cells, manifest.crs)})
+    grid = Grid(manifest.bounds)
+    cells = grid.regions().shapes
+    built = np.bincount(grid.cell_of(raster.data_centres(manifest.crs)), minlength=len(grid)) > 0
+    people = np.nan_to_num(raster.people_in(cells, manifest.crs))
+    return pd.DataFrame({"geometry": cells, "people": people, "built": built})

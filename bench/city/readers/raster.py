@@ -42,6 +42,13 @@ class Raster:
         """The shape of each of `people.ravel()`."""
         return self._in(crs, self._boxes(*np.indices(self.people.shape).reshape(2, -1)))
 
+    def data_centres(self, crs: str) -> Array:
+        """The centres of the pixels that have data."""
+        west, south, east, north = self.bounds
+        down, across = ((np.argwhere(np.isfinite(self.people)) + 0.5) / self.people.shape).T
+        project = Transformer.from_crs(self.crs, crs, always_xy=True).transform
+        return np.column_stack(project(west + across * (east - west), north - down * (north - south)))
+
     def people_in(self, shapes: Array, crs: str) -> Array:
         """Pixels are shared out by area. A shape with no data at all gets NaN."""
         zones = gpd.GeoDataFrame(geometry=shapes, crs=crs).to_crs(self.crs)

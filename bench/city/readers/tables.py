@@ -3,7 +3,6 @@
 import codecs
 import csv
 import io
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -75,7 +74,7 @@ def read_workbook(path: Path, label: str, reading: Reading) -> Iterator[Source]:
     check_limit(label, path.stat().st_size, MOST_TABLE_BYTES, "bytes")
     try:
         # From bytes, the format is told by content: many an .xls is an .xlsx.
-        with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+        with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
         first_rows: list[Row] = []
         found = False
