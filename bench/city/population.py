@@ -68,13 +68,13 @@ def _from_points(xy: Array, people: Array, grid: Grid) -> pd.DataFrame:
         raise InputError(
             f"The population has {len(xy)} points near the POIs, which is too few to learn from."
         )
-    # The land that each point stands for, judged by its distance to the others.
-    reach = KDTree(xy).query(xy, [NEIGHBOURS + 1])[0][:, 0]
-    if np.median(reach) ** 2 <= COARSE_AREA:
+    # On a lattice or at random, a point stands for about a square as wide as its fourth neighbour is far.
+    spacing, reach = np.median(KDTree(xy).query(xy, [2, NEIGHBOURS + 1])[0], axis=0)
+    if reach**2 <= COARSE_AREA:
         inside = shapely.intersects_xy(shapely.box(*grid.bounds), xy)
         return _summed(grid, grid.cell_of(xy[inside]), people[inside])
     sites = shapely.multipoints(xy)
-    land = shapely.buffer(shapely.convex_hull(sites), np.median(reach) / 2, join_style="mitre")
+    land = shapely.buffer(shapely.convex_hull(sites), spacing / 2, join_style="mitre")
     nearest = shapely.get_parts(shapely.voronoi_polygons(sites, extend_to=land, ordered=True))
     return pd.DataFrame({"geometry": shapely.intersection(nearest, land), "people": people})
 

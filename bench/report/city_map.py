@@ -74,7 +74,7 @@ def _draw(axes: Axes, city: City, bounds: Bounds, uses: dict[str, Array], weight
     for use, land in seen(city.land_use).groupby("use"):
         if "area" in land:
             xy = shapely.get_coordinates(land["geometry"].to_numpy())
-            axes.scatter(*xy.T, s=60 * weight**3, color=uses[use], marker="s", lw=0)
+            axes.scatter(xy[:, 0], xy[:, 1], s=60 * weight**3, color=uses[use], marker="s", lw=0)
         else:
             axes.add_collection(PathCollection(_paths(land), facecolors=uses[use], lw=0), autolim=False)
     roads = seen(city.roads)

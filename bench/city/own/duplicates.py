@@ -20,7 +20,7 @@ def repeated_rows(pois: pd.DataFrame) -> Array:
     POIs, and so are two unnamed shops in one mall.
     """
     named, category = (pois["name"] != "").to_numpy(), pois["category"].to_numpy()
-    identity = np.where(named, pd.factorize(pois["name"])[0], -1 - category)
+    identity = np.where(named, pd.factorize(_plain_names(pois))[0], -1 - category)
     source = pd.factorize(pois["source"])[0]
     rows = pois[["x", "y"]].assign(source=source, identity=identity, category=category)
     # Equal rows are one site, which keeps the search linear however many there are.
@@ -44,9 +44,14 @@ def drawn_twice(pois: pd.DataFrame) -> Array:
     if len(outlines):
         tree = shapely.STRtree(shapely.points(pois[["x", "y"]].to_numpy()[points]))
         outline, point = tree.query(shapes[outlines], "dwithin", OUTLINE_METRES)
-        outline, point, names = outlines[outline], points[point], pois["name"].to_numpy()
+        outline, point, names = outlines[outline], points[point], _plain_names(pois).to_numpy()
         alike = category[outline] == category[point]
         outline, point = outline[alike], point[alike]
         marked[outline[(names[outline] == names[point]) | (names[outline] == "")]] = True
         marked[point[(names[point] == "") & ~marked[outline]]] = True
     return marked
+
+
+def _plain_names(pois: pd.DataFrame) -> pd.Series:
+    """For comparing only: sources differ in case, width and apostrophes."""
+    return pois["name"].str.normalize("NFKC").str.lower().str.replace("’", "'")

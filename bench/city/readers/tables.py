@@ -42,21 +42,19 @@ def read_csv(path: Path, label: str, reading: Reading) -> Iterator[Source]:
 
     try:
         top = list(islice(lines(), HEADER_WITHIN))
-        for number, line in enumerate(top):
-            splits = {mark: next(csv.reader([line], delimiter=mark), []) for mark in SEPARATORS}
-            separator = max(splits, key=lambda mark: len(splits[mark]))
-            if _is_header(splits[separator]):
-                rest = islice(lines(), number, None)
-                rows = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
-                yield _table(label, rows, number, reading)
-                return
+        splits = [next(csv.reader([line], delimiter=mark), []) for line in top for mark in SEPARATORS]
+        if (header := _header_among(splits)) is None:
+            raise _no_header(label, [line.strip() for line in top[:1]])
+        above, mark = divmod(header, len(SEPARATORS))
+        rest = islice(lines(), above, None)
+        rows = csv.reader(rest, delimiter=SEPARATORS[mark], skipinitialspace=True, strict=True)
+        yield _table(label, rows, above, reading)
     except UnicodeError as error:
         raise InputError(f"{label} is not {encoding} text. Give its true --encoding, or none.") from error
     except csv.Error as error:
         raise InputError(
-            f"{label} has a stray or unclosed quote by line {number + rows.line_num}: {error}."
+            f"{label} has a stray or unclosed quote by line {above + rows.line_num}: {error}."
         ) from error
-    raise _no_header(label, [line.strip()] if (line := "".join(top[:1])) else [])
 
 
 def _encoding_of(data: bytes, label: str) -> str:
@@ -72,6 +70,8 @@ def _encoding_of(data: bytes, label: str) -> str:
 def read_workbook(path: Path, label: str, reading: Reading) -> Iterator[Source]:
     """Every sheet that has coordinates: large exports go on over several."""
     check_limit(label, path.stat().st_size, MOST_TABLE_BYTES, "bytes")
+    if not path.stat().st_size:
+        raise _no_header(label, [])
     try:
         # From bytes, the format is told by content: many an .xls is an .xlsx.
         with path.open("rb") as file:
@@ -79,8 +79,8 @@ def read_workbook(path: Path, label: str, reading: Reading) -> Iterator[Source]:
         first_rows: list[Row] = []
         found = False
         for name in book.sheet_names:
-            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            header = next((at for at, row in enumerate(rows[:HEADER_WITHIN]) if _is_header(row)), None)
+            rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            header = _header_among(rows[:HEADER_WITHIN])
             sheet = f"{label}, sheet '{name}'" if len(book.sheet_names) > 1 else label
             if header is not None:
                 found = True
@@ -94,10 +94,11 @@ def read_workbook(path: Path, label: str, reading: Reading) -> Iterator[Source]:
         raise _no_header(label, first_rows[0] if first_rows else [])
 
 
-def _is_header(row: Row) -> bool:
-    # A lone word, such as a title or the name over a group of columns, is no header.
-    keys = [key for cell in row if (key := key_of(cell))]
-    return len(place_columns(keys, None)[0]) > 0 and (len(keys) > 1 or keys[0] in ("wkt", "geometry"))
+def _header_among(rows: Sequence[Row]) -> int | None:
+    """The widest row that names coordinates: a title or a row of group names may say `Location` too."""
+    keys = [[key for cell in row if (key := key_of(cell))] for row in rows]
+    naming = [at for at, row in enumerate(keys) if place_columns(row, None)[0]]
+    return max(naming, key=lambda at: len(keys[at]), default=None)
 
 
 def _no_header(label: str, first: Row) -> InputError:
