@@ -42,3 +42,8 @@ def view_of(xy, roads=(), names=None, paths=None, bounds=(0, 0, 1000, 1000)):
 def command(*arguments, python=sys.executable, **options):
     line = [python, "-m", "bench", *map(str, arguments)]
     return subprocess.run(line, capture_output=True, encoding="utf-8", check=False, **options)
+
+
+def brief(name):
+    """The method, trained for a moment."""
+    return method(name, **({"epochs": 2} if "epochs" in type(method(name)).model_fields else {}))

@@ -1,6 +1,6 @@
 """The graph autoencoder: a GCN whose vectors' dot products predict the edges.
 
-The two layers and the learning rate are the paper's. Widths, epochs and batches are MaskPOI's.
+The two layers and the learning rate are the paper's. Widths, activation, epochs and batches are MaskPOI's.
 """
 
 from pydantic import PositiveFloat, PositiveInt
@@ -8,7 +8,7 @@ from torch import Tensor
 
 from bench.learn.batches import Batch
 from bench.learn.decoders import edge_loss, pair_products
-from bench.learn.encoder import Encoder
+from bench.learn.encoder import Activation, Encoder
 from bench.learn.features import NodeFeatures
 from bench.learn.gnn_method import GnnMethod, GraphModel
 from bench.learn.sampling import random_pairs
@@ -23,16 +23,17 @@ ABOUT = AboutMethod(
 
 class Gae(GnnMethod):
     hidden: PositiveInt = 128
+    activation: Activation = "leaky-relu"
     learning_rate: PositiveFloat = 0.01
 
     def build(self, x: NodeFeatures) -> "Model":
-        return Model([x.width, self.hidden, self.dimension])
+        return Model([x.width, self.hidden, self.dimension], self.activation)
 
 
 class Model(GraphModel):
-    def __init__(self, widths: list[int]) -> None:
+    def __init__(self, widths: list[int], activation: Activation) -> None:
         super().__init__()
-        self.encoder = Encoder(widths, activation="relu", activate_last=False)
+        self.encoder = Encoder(widths, activation=activation, activate_last=False)
 
     def draw(self, batch: Batch) -> tuple[Tensor, ...]:
         return (random_pairs(batch.graph.edges.shape[1], len(batch), batch.device),)

@@ -150,7 +150,7 @@ class Gae(Twin):
     def __init__(self, fast):
         super().__init__()
         self.model = pyg.GAE(nn.Identity())
-        self.gnn = self.encoder(fast.encoder, [nn.ReLU(), nn.Identity()])
+        self.gnn = self.encoder(fast.encoder, [nn.LeakyReLU(0.2), nn.Identity()])
 
     def forward(self, data, pairs):
         return self.model.recon_loss(self.gnn(data.x, data.both_ways()), data.edges, data.unlinked(pairs))
