@@ -42,13 +42,13 @@ class Added:
 def add_city(
     name: str | Path,
     *,
-    pois: Names = (),
+    pois: Names | None = None,
     osm: str | Path | None = None,
     roads: str | Path | None = None,
     population: str | Path | None = None,
     land_use: str | Path | None = None,
     name_column: str | None = None,
-    category_column: str | Sequence[str] = (),
+    category_column: str | Sequence[str] | None = None,
     population_column: str | None = None,
     land_use_column: str | None = None,
     datum: Datum | None = None,
@@ -63,7 +63,7 @@ def add_city(
     `name` may be a manifest, NAME.toml, whose values the other arguments override.
     """
     arguments = locals()
-    given = {key: arguments[key] for key in Recipe.model_fields if arguments[key] not in (None, (), [])}
+    given = {key: arguments[key] for key in Recipe.model_fields if arguments[key] is not None}
     manifest = Path(name).expanduser() if str(name).lower().endswith(".toml") else None
     own = new_city(manifest.stem if manifest else str(name))
     recipe = Recipe.of(given).found_in(Path.cwd())

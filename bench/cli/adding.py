@@ -36,7 +36,7 @@ def add_city(
         str | None, Option("--crs", metavar="CRS", help="Of files that state none, such as EPSG:32650.")
     ] = None,
     encoding: Annotated[
-        str | None, Option(metavar="NAME", help="Of CSV files and shapefiles, such as gbk or cp1252.")
+        str | None, Option(metavar="NAME", help="Of files that do not tell, such as gbk or cp1252.")
     ] = None,
     bbox: Annotated[
         str | None,
@@ -44,7 +44,7 @@ def add_city(
     ] = None,
 ) -> None:
     """Make a city from your own files, and draw its layers over each other."""
-    options = dict(locals())
+    options = {key: value for key, value in locals().items() if value != []}
     from bench.api import adding
 
     print(adding.add_city(**options))

@@ -56,6 +56,7 @@ SAVED_AS = {
     .replace(",", ", ")
     .encode(),
     "an index, in another order": ROWS[::-1].iloc[:, ::-1].to_csv().encode(),
+    "longer names": TEXT.replace("lng,lat", "poi_lon,poi_lat").encode(),
     "totals": f"{TEXT}Total,,{ROWS['lng'].sum()},{ROWS['lat'].sum()}\n".encode(),
     "wkt": as_points(ROWS).to_wkt(rounding_precision=7).to_csv(index=False).encode(),
 }
@@ -118,7 +119,7 @@ FORMATS = {
     "a.xls": _xls,
     "a.parquet": ROWS.to_parquet,
     "wkb.parquet": as_points(ROWS).to_wkb().to_parquet,
-    "geo.parquet": as_points(ROWS).to_crs(3857).to_parquet,
+    "geo.parquet": as_points(ROWS).set_index("name").to_crs(3857).to_parquet,
     "a.geojson": as_points(ROWS).to_file,
     "a.gpkg": as_points(ROWS).to_crs(2154).to_file,
     "a.shp": as_points(ROWS).to_file,
@@ -289,7 +290,35 @@ def test_a_gbk_shapefile_without_a_true_cpg_needs_encoding(cpg, tmp_path, clean)
     (tmp_path / "a.cpg").write_text(cpg) if cpg else (tmp_path / "a.cpg").unlink()
     with pytest.raises(InputError, match=r"\.cpg.*--encoding gbk"):
         build(pois=tmp_path / "a.shp")
+    (tmp_path / "a.cpg").unlink(missing_ok=True)
     assert_same(city_of(pois=tmp_path / "a.shp", encoding="gbk"), clean)
+
+
+@pytest.mark.parametrize("name", ["a.tsv", "a.shp"])
+def test_an_encoding_for_other_files_garbles_none_that_tells_its_own(name, tmp_path, clean):
+    FORMATS[name](tmp_path / name)
+    assert_same(city_of(pois=tmp_path / name, encoding="cp1252"), clean)
+
+
+def test_one_geopackage_gives_each_layer_its_own(tmp_path, clean):
+    as_points(ROWS).to_file(tmp_path / "a.gpkg", layer="POIs")
+    road = gpd.GeoDataFrame({"type": ["trunk"]}, geometry=[box(0, 0, 900, 900).boundary], crs=UTM)
+    road.to_file(tmp_path / "a.gpkg", layer="roads")
+    city = city_of(pois=tmp_path / "a.gpkg", roads=tmp_path / "a.gpkg")
+    assert_same(city, clean)
+    assert city.roads["main"].tolist() == [True]
+
+
+def test_degrees_under_a_projections_name_are_refused(tmp_path, clean):
+    as_points(ROWS).set_crs(UTM, allow_override=True).to_file(tmp_path / "a.shp")
+    with pytest.raises(InputError, match="look like degrees"):
+        build(pois=tmp_path / "a.shp")
+    assert_same(city_of(pois=tmp_path / "a.shp", crs="EPSG:4326"), clean)
+
+
+def test_a_file_given_twice_is_refused(tmp_path):
+    with pytest.raises(InputError, match="given twice"):
+        build(pois=[tmp_path, csv(tmp_path / "a.csv", ROWS)])
 
 
 def test_a_utf8_shapefile_without_cpg_is_read(tmp_path, clean):

@@ -4,7 +4,7 @@ import ast
 import json
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,17 @@ def key_of(name: object) -> str:
     """A column's name without case, spaces, punctuation or a unit: `POI Name ` is `poiname`."""
     text = unicodedata.normalize("NFKC", str(name)).casefold()
     return re.sub(r"\((°|度|deg\w*|m)\)|[\W_]", "", text)
+
+
+def wanted_columns(label: str, header: Sequence[str], wanted: Callable[[str], bool]) -> dict[str, str]:
+    """Each wanted key, and the name of its column."""
+    names: dict[str, str] = {}
+    for name in header:
+        if (key := key_of(name)) in names:
+            raise InputError(f"{label} has two columns called '{name}'. Rename or delete one.")
+        if wanted(key):
+            names[key] = name
+    return names
 
 
 def first_of(keys: Iterable[str], source: Source) -> str | None:

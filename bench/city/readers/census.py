@@ -23,7 +23,8 @@ def read_census(path: Path, reading: Reading, column: str | None) -> gpd.GeoData
     """`geometry` and `people`, which is NaN where it is withheld: all polygons, or all points."""
     keys = {key_of(column)} if column else set(PEOPLE_COLUMNS)
     frames = []
-    for source in read_sources([path], replace(reading, wanted=keys.__contains__)):
+    reading = replace(reading, wanted=keys.__contains__, layer_names="pop|census|人口")
+    for source in read_sources([path], reading):
         key = named_column(column, source, FLAG) if column else first_of(PEOPLE_COLUMNS, source)
         if not key:
             raise no_column("population column that is known by name", source, FLAG)

@@ -25,9 +25,12 @@ ONLY_BY_NAME = (".txt", ".json")
 
 def read_sources(paths: Sequence[Path], reading: Reading) -> Iterator[Source]:
     """The tables that have rows."""
-    rows = 0
+    rows, seen = 0, set()
     for path in paths:
-        for source in _sources(path, str(path), reading):
+        for source in _sources(path, path.as_posix(), reading):
+            if source.label in seen:
+                raise InputError(f"{source.label} is given twice, by itself or in a folder.")
+            seen.add(source.label)
             rows += len(source.rows)
             check_limit(f"With {source.label}, the layer", rows, MOST_ROWS, "rows")
             if len(source.rows):

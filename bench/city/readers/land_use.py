@@ -44,9 +44,10 @@ def read_land_use(path: Path, reading: Reading, column: str | None) -> gpd.GeoDa
     keys = {*CLASS_COLUMNS, "osmid", *([key_of(column)] if column else [])}
     tally = reading.tally
     frames = []
-    for source in read_sources(
-        [path], replace(reading, wanted=keys.__contains__, geofabrik=("landuse_a_", "water_a_"))
-    ):
+    reading = replace(
+        reading, wanted=keys.__contains__, geofabrik=("landuse_a_", "water_a_"), layer_names="land|用地"
+    )
+    for source in read_sources([path], reading):
         key = named_column(column, source, FLAG) if column else first_of(CLASS_COLUMNS, source)
         if not key:
             raise no_column("land-use column that is known by name", source, FLAG)

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from bench.city.limits import MOST_ROWS, check_limit
-from bench.city.readers.cells import key_of
+from bench.city.readers.cells import wanted_columns
 from bench.city.readers.places import in_degrees, locate_table, needed_columns
 from bench.city.readers.source import Reading, Source
 from bench.errors import InputError
@@ -22,10 +22,12 @@ def read_parquet(path: Path, label: str, reading: Reading) -> Iterator[Source]:
         schema = pq.read_schema(path)
         if described := (schema.metadata or {}).get(b"geo"):
             shape = json.loads(described)["primary_column"]
-            keys = {name: key_of(name) for name in schema.names if reading.wanted(key_of(name))}
-            rows = gpd.read_parquet(path, columns=[*keys, shape]).reset_index(drop=True)
+            names = wanted_columns(label, schema.names, reading.wanted)
+            rows = gpd.read_parquet(
+                path, [*names.values(), shape], to_pandas_kwargs={"ignore_metadata": True}
+            )
             rows = gpd.GeoDataFrame(
-                {key: rows[name] for name, key in keys.items()}, geometry=rows[shape].values
+                {key: rows[name] for key, name in names.items()}, geometry=rows[shape].values
             )
             yield in_degrees(Source(label, schema.names, rows), reading)
         else:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import product
 
 import geopandas as gpd
 import numpy as np
@@ -10,15 +11,13 @@ import shapely
 from pyproj import CRS
 
 from bench.arrays import Array
-from bench.city.readers.cells import key_of, member, numbers, texts
+from bench.city.readers.cells import key_of, member, numbers, texts, wanted_columns
 from bench.city.readers.source import Reading, Source
 from bench.errors import InputError
 
+LONGITUDES, LATITUDES = ("longitude", "lng", "lon", "long", "经度"), ("latitude", "lat", "纬度")
 PAIRS = (
-    *((lon, "lat") for lon in ("lon", "lng", "long")),
-    ("longitude", "latitude"),
-    ("经度", "纬度"),
-    ("locationlng", "locationlat"),
+    *product(LONGITUDES, LATITUDES),
     *((f"{stem}x", f"{stem}y") for stem in ("", "location", "point")),
 )
 SINGLES = ("geometry", "geom", "thegeom", "wkt", "location", "经纬度", "坐标")
@@ -35,7 +34,13 @@ def place_columns(keys: Collection[str], datum: str | None) -> tuple[tuple[str, 
         for layout in (*PAIRS, *((single,) for single in SINGLES)):
             if all(part in found for part in layout):
                 return tuple(found[part] for part in layout), marked
-    return (), None
+    # Last, the only pair that differs in just these words, such as `stop_lon` and `stop_lat`.
+    pairs = {
+        (key, key.replace(lon, lat))
+        for key, lon, lat in product(keys, LONGITUDES, LATITUDES)
+        if lon in key and key.replace(lon, lat) in keys
+    }
+    return pairs.pop() if len(pairs) == 1 else (), None
 
 
 def needed_columns(label: str, header: Sequence[str], reading: Reading) -> dict[str, int]:
@@ -44,10 +49,8 @@ def needed_columns(label: str, header: Sequence[str], reading: Reading) -> dict[
     places = place_columns(keys, reading.datum)[0]
     if not places:
         raise InputError(f"{label} has no coordinates. It needs {EXPECTED}, and has: {', '.join(header)}.")
-    needed = {key: keys.index(key) for key in keys if key in places or reading.wanted(key)}
-    if twice := [header[index] for key, index in needed.items() if keys.count(key) > 1]:
-        raise InputError(f"{label} has two columns called '{twice[0]}'. Rename or delete one.")
-    return needed
+    needed = wanted_columns(label, header, lambda key: key in places or reading.wanted(key))
+    return {key: keys.index(key) for key in needed}
 
 
 def locate_table(label: str, header: Sequence[str], table: pd.DataFrame, reading: Reading) -> Source:
@@ -92,14 +95,19 @@ def in_degrees(source: Source, reading: Reading) -> Source:
     x, y = np.median(np.abs(_corners(rows)), axis=0)
     given = CRS(reading.crs) if reading.crs else None
     if max(x, y) <= 360:
-        crs = rows.crs or (given if given and given.is_geographic else 4326)
+        crs = next((crs for crs in (rows.crs, given) if crs and crs.is_geographic), None)
+        if rows.crs and not crs:
+            raise InputError(
+                f"{source.label} claims the projection {rows.crs.name}, but its coordinates look like degrees. "
+                "If they are, give --crs EPSG:4326."
+            )
     # GeoJSON claims degrees whatever it holds.
     elif not (crs := rows.crs if rows.crs and not rows.crs.is_geographic else given) or crs.is_geographic:
         raise InputError(
             f"The coordinates of {source.label}, about ({x:.0f}, {y:.0f}), are not degrees. "
             "Name their projection with --crs, such as --crs EPSG:32650."
         )
-    rows = rows.set_crs(crs, allow_override=True).to_crs(4326)
+    rows = rows.set_crs(crs or 4326, allow_override=True).to_crs(4326)
 
     lon, lat = _corners(rows).T
     # No city lies this near a pole, and most of Asia and America would if the two were swapped.

@@ -55,7 +55,12 @@ def read_pois(
 ) -> gpd.GeoDataFrame:
     """`name`, three levels, `geometry`, the name of the `source`, its `datum` if known, and `osm_id`."""
     keys = KNOWN | {key_of(name) for name in [name_column, *category_columns] if name}
-    reading = replace(reading, wanted=keys.__contains__, geofabrik=("pois_", "pofw_", "transport_"))
+    reading = replace(
+        reading,
+        wanted=keys.__contains__,
+        geofabrik=("pois_", "pofw_", "transport_"),
+        layer_names="poi|place|兴趣点",
+    )
     frames = []
     for source in read_sources(paths, reading):
         rows = source.rows

@@ -22,7 +22,9 @@ NO_STREETS = (
 
 
 def read_roads(path: Path, reading: Reading) -> gpd.GeoDataFrame:
-    reading = replace(reading, wanted=CLASS_COLUMNS.__contains__, geofabrik=("roads_",))
+    reading = replace(
+        reading, wanted=CLASS_COLUMNS.__contains__, geofabrik=("roads_",), layer_names="road|street|edges|路"
+    )
     frames = []
     for source in read_sources([path], reading):
         key = first_of(CLASS_COLUMNS, source)

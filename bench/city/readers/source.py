@@ -1,5 +1,6 @@
 """What a reader is asked for, and what it hands back."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -15,13 +16,20 @@ class Reading:
     """Whether a column with this key is needed. The others are never loaded."""
     geofabrik: Sequence[str] = ()
     """The layers to take where a folder or archive is one of Geofabrik's."""
+    layer_names: str = ""
+    """A pattern for the layers to take where a file has several, and some match."""
     crs: str | None = None
-    """For files that state none."""
     encoding: str | None = None
+    """Like `crs`, for the files that do not tell their own."""
     datum: str | None = None
     window: Bounds | None = None
     """In degrees. A reader may skip what lies outside."""
     tally: Tally = field(default_factory=Tally)
+
+    def layers_among(self, names: Sequence[str]) -> Sequence[str]:
+        names = [name for name in names if len(names) == 1 or self.takes_layer(name)]
+        named = [name for name in names if re.search(self.layer_names, name, re.IGNORECASE)]
+        return names if any(name.startswith("gis_osm_") for name in names) else named or names
 
     def takes_layer(self, name: str) -> bool:
         return not name.startswith("gis_osm_") or name.removeprefix("gis_osm_").startswith(

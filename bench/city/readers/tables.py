@@ -29,7 +29,7 @@ def read_csv(path: Path, label: str, reading: Reading) -> Iterator[Source]:
     check_limit(label, path.stat().st_size, MOST_TABLE_BYTES, "bytes")
     data = path.read_bytes()
     check_limit(label, data.count(b"\n") - 1, MOST_ROWS, "rows")
-    encoding = codecs.lookup(reading.encoding or _encoding_of(data, label)).name
+    encoding = codecs.lookup(_encoding_of(data, label, reading.encoding)).name
     if not encoding.startswith("utf"):
         reading.tally.note(f"text read as {encoding}")
     # An outline in one cell can pass the module's own limit.
@@ -50,15 +50,18 @@ def read_csv(path: Path, label: str, reading: Reading) -> Iterator[Source]:
         rows = csv.reader(rest, delimiter=SEPARATORS[mark], skipinitialspace=True, strict=True)
         yield _table(label, rows, above, reading)
     except UnicodeError as error:
-        raise InputError(f"{label} is not {encoding} text. Give its true --encoding, or none.") from error
+        raise InputError(f"{label} is not {encoding} text. Give its true --encoding.") from error
     except csv.Error as error:
         raise InputError(
             f"{label} has a stray or unclosed quote by line {above + rows.line_num}: {error}."
         ) from error
 
 
-def _encoding_of(data: bytes, label: str) -> str:
+def _encoding_of(data: bytes, label: str, named: str | None) -> str:
+    """A file in Unicode stays so, whatever --encoding says for the sake of the others."""
     match = from_bytes(data, cp_isolation=ENCODINGS + RIVALS, preemptive_behaviour=False).best()
+    if named and not (match and match.encoding.startswith("utf")):
+        return named
     if match is None or match.encoding not in ENCODINGS:
         raise InputError(
             f"{label} is not UTF-8 or GBK text. Save it as UTF-8, or name its encoding, "

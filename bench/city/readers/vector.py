@@ -10,7 +10,7 @@ from pyogrio.errors import DataLayerError, DataSourceError
 from pyproj import Transformer
 
 from bench.city.limits import MOST_ROWS, check_limit
-from bench.city.readers.cells import key_of
+from bench.city.readers.cells import wanted_columns
 from bench.city.readers.places import in_degrees
 from bench.city.readers.source import Reading, Source
 from bench.errors import InputError
@@ -22,14 +22,19 @@ def read_vector(path: Path, label: str, reading: Reading) -> Iterator[Source]:
     encoding = _shapefile_encoding(path, label, reading) if path.suffix.lower() == ".shp" else None
     try:
         with warnings.catch_warnings(action="ignore"):
-            layers = [name for name, shape in pyogrio.list_layers(path) if shape]
-            layers = [name for name in layers if len(layers) == 1 or reading.takes_layer(name)]
+            every = [name for name, shape in pyogrio.list_layers(path) if shape]
+            layers = reading.layers_among(every)
+            if len(every) > 1:
+                reading.tally.note(f"from {label}, the layers {', '.join(layers)}")
             labels = [f"{label}, layer '{name}'" if len(layers) > 1 else label for name in layers]
             found = [_layer(path, *layer, encoding, reading) for layer in zip(layers, labels, strict=True)]
     except UnicodeError as error:
         raise InputError(
-            f"The text of {label} is not {encoding or 'in the encoding that it claims'}, and no true .cpg "
-            "file says what it is. Name it, such as --encoding gbk."
+            f"The text of {label} is not {encoding}, and no .cpg file says what it is. "
+            "Name it, such as --encoding gbk."
+            if encoding
+            else f"The text of {label} is not in the encoding that it states. "
+            "If it has a .cpg file, delete that and give the true one, such as --encoding gbk."
         ) from error
     except (DataLayerError, DataSourceError) as error:
         raise InputError(f"Cannot read {label}: {str(error).replace(str(path), path.name)}") from error
@@ -43,7 +48,7 @@ def _shapefile_encoding(path: Path, label: str, reading: Reading) -> str | None:
     if missing := {".shx", ".dbf"} - parts:
         raise InputError(f"{label} lacks its {min(missing)} file. Keep a shapefile's parts together.")
     # Without a .cpg, GDAL would take any bytes for Latin-1. UTF-8 fails on those that are not its own.
-    return None if ".cpg" in parts and not reading.encoding else reading.encoding or "UTF-8"
+    return None if ".cpg" in parts else reading.encoding or "UTF-8"
 
 
 def _layer(path: Path, layer: str, label: str, encoding: str | None, reading: Reading) -> Source:
@@ -60,9 +65,9 @@ def _layer(path: Path, layer: str, label: str, encoding: str | None, reading: Re
         reading.tally.note(f"{label} has {info['features']:,} rows; those far from the city were not read")
     else:
         check_limit(label, info["features"], MOST_ROWS, "rows", "Cut it to one city, or give --bbox.")
-    keys = {name: key_of(name) for name in info["fields"] if reading.wanted(key_of(name))}
+    names = wanted_columns(label, list(info["fields"]), reading.wanted)
     rows = pyogrio.read_dataframe(
-        path, layer, encoding, list(keys), bbox=window, max_features=MOST_ROWS + 1, on_invalid="fix"
+        path, layer, encoding, list(names.values()), bbox=window, max_features=MOST_ROWS + 1, on_invalid="fix"
     )
-    rows = gpd.GeoDataFrame({key: rows[name] for name, key in keys.items()}, geometry=rows.geometry.values)
+    rows = gpd.GeoDataFrame({key: rows[name] for key, name in names.items()}, geometry=rows.geometry.values)
     return in_degrees(Source(label, list(info["fields"]), rows), reading)
