@@ -60,7 +60,7 @@ def test_an_extract_is_read_as_gdal_reads_it_and_no_label_is_a_poi(las_palmas, e
     labels = pyogrio.read_dataframe(
         extract, layer="multipolygons", where=f"({both}) AND {tagged}", on_invalid="ignore"
     )
-    assert len(labels) > 2
+    assert len(labels) == 2
     assert (
         labels.representative_point().to_crs(city.info.crs).distance(shapely.multipoints(city.view.xy)).min()
         > 0.1

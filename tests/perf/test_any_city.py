@@ -155,5 +155,5 @@ def test_ten_times_the_pois(benchmark, step, copies, nanjing, tmp_path):
         benchmark.extra_info["peak_mb"], benchmark.extra_info["added_mb"] = pool.apply(megabytes, arguments)
     print(step, copies, benchmark.extra_info)
     benchmark.group = f"ten times the POIs: {step}"
-    pois = benchmark.pedantic(work_on_copies(*arguments), rounds=1 if step == "import" else 3)
+    pois = benchmark.pedantic(work_on_copies(*arguments), rounds={"import": 1, "count": 10}.get(step, 3))
     assert pois == pytest.approx(copies * len(nanjing.pois), rel=0.01)

@@ -98,7 +98,7 @@ def in_degrees(source: Source, reading: Reading) -> Source:
         crs = next((crs for crs in (rows.crs, given) if crs and crs.is_geographic), None)
         if rows.crs and not crs:
             raise InputError(
-                f"{source.label} claims the projection {rows.crs.name}, but its coordinates look like degrees. "
+                f"{source.label} claims the projection {rows.crs.name}, but its values look like degrees. "
                 "If they are, give --crs EPSG:4326."
             )
     # GeoJSON claims degrees whatever it holds.
