@@ -4,14 +4,28 @@ import random
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import ArrayLike
+from scipy import sparse
 
 from bench.files import atomic
 from bench.memory import peak_memory
-from bench.method import Array, CityView, Method, PoiEmbedder, RegionEmbedder, Regions, Run
+from bench.method import (
+    Annotator,
+    Array,
+    CityView,
+    Method,
+    PoiEmbedder,
+    Question,
+    RegionEmbedder,
+    Regions,
+    Run,
+)
+
+WIDEST = 256
 
 
 class ContractError(Exception):
@@ -32,11 +46,30 @@ class Entrant:
         self.seed()
         return _checked(self.method.embed_regions(city, regions, self.run), len(regions), "region")
 
-    def embed_pois(self, city: CityView) -> Array:
-        if not isinstance(self.method, PoiEmbedder):
-            raise ContractError("it takes no role: subclass PoiEmbedder, RegionEmbedder or Annotator")
+    def annotate(self, city: CityView, question: Question) -> Array:
+        assert isinstance(self.method, Annotator)
         self.seed()
-        return _checked(self.method.embed_pois(city, self.run), len(city), "POI")
+        scores = _checked(
+            self.method.annotate(city, question, self.run).scores, len(question.targets), "target"
+        )
+        if scores.shape[1] != len(question.classes):
+            raise ContractError(f"it scored {scores.shape[1]} classes, and there are {len(question.classes)}")
+        return scores
+
+    def embed_pois(self, city: CityView) -> Array:
+        """A POI embedder's vectors, or an annotator's once it has learnt every known category."""
+        self.seed()
+        if isinstance(self.method, PoiEmbedder):
+            return _checked(self.method.embed_pois(city, self.run), len(city), "POI")
+        if not isinstance(self.method, Annotator):
+            raise ContractError("it takes no role: subclass PoiEmbedder, RegionEmbedder or Annotator")
+        train = np.flatnonzero(city.categories.known)
+        validation = np.random.default_rng(self.run.seed).permutation(len(train)) % 10 == 9
+        question = Question(
+            tuple(city.categories.labels), train, city.categories.codes[train], validation, train[:0]
+        )
+        vectors = self.method.annotate(city, question, self.run).vectors()
+        return _checked(_narrowed(vectors, self.run.seed), len(city), "POI")
 
     def shared_poi_vectors(self, city: CityView) -> Array:
         """`embed_pois` for a city with nothing hidden, from the store if another task trained them."""
@@ -56,6 +89,15 @@ class Entrant:
         random.seed(self.run.seed)
         np.random.seed(self.run.seed)  # noqa: NPY002 - for methods that use the global generator
         torch.manual_seed(self.run.seed)
+
+
+def _narrowed(vectors: Any, seed: int) -> Any:
+    """Dense, and reduced by SVD if wide."""
+    if min(np.shape(vectors), default=0) <= WIDEST:
+        return vectors.toarray() if sparse.issparse(vectors) else vectors
+    from sklearn.decomposition import TruncatedSVD
+
+    return TruncatedSVD(WIDEST, random_state=seed).fit_transform(vectors).astype(np.float32)
 
 
 def _checked(answer: ArrayLike, rows: int, each: str) -> Array:

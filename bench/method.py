@@ -48,6 +48,8 @@ class Question:
     train: Array
     labels: Array
     """For each row in `train`, its index in `classes`."""
+    validation: Array
+    """For each row in `train`, whether it is set aside for early stopping and choosing settings."""
     targets: Array
 
 
@@ -55,8 +57,8 @@ class Question:
 class Annotation:
     scores: Array
     """One row a target and one column a class; higher is likelier."""
-    vectors: Any
-    """For every POI, what the classifier reads: an array or a SciPy sparse matrix."""
+    vectors: Callable[[], Any]
+    """Gives what the classifier reads, for every POI, dense or sparse. Only the region tasks call it."""
 
 
 class Method(Settings):

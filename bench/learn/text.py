@@ -37,15 +37,14 @@ PRETRAINED = {
         "mean",
     ),
 }
-HASHED_WIDTH = 768
 BATCH_TEXTS = 16
 MOST_TOKENS = 48
 
 
-def encode(texts: Sequence[str], model: TextModel, device: str = "cpu") -> Array:
+def encode(texts: Sequence[str], model: TextModel, device: str = "cpu", hashed_width: int = 768) -> Array:
     """One float32 row a text. `hashed` is character n-grams, which need no download."""
     if model == "hashed" or not len(texts):
-        return _hashed(texts)
+        return _hashed(texts, hashed_width)
     source = PRETRAINED[model]
     path = home() / "text" / f"{model}-{digest(source, MOST_TOKENS, device)}.sqlite"
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -62,12 +61,10 @@ def encode(texts: Sequence[str], model: TextModel, device: str = "cpu") -> Array
     return np.stack([np.frombuffer(vectors[text], dtype=np.float32) for text in texts])
 
 
-def _hashed(texts: Sequence[str]) -> Array:
+def _hashed(texts: Sequence[str], width: int) -> Array:
     from sklearn.feature_extraction.text import HashingVectorizer
 
-    grams = HashingVectorizer(
-        analyzer="char_wb", ngram_range=(2, 4), n_features=HASHED_WIDTH, dtype=np.float32
-    )
+    grams = HashingVectorizer(analyzer="char_wb", ngram_range=(2, 4), n_features=width, dtype=np.float32)
     return np.asarray(grams.transform([*texts, ""]).toarray()[:-1])
 
 

@@ -1,0 +1,1 @@
+"""Baselines that classify a POI with the help of its surroundings."""

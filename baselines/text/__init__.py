@@ -1,0 +1,1 @@
+"""Baselines that classify a POI by its name."""

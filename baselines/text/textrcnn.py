@@ -1,0 +1,28 @@
+"""Each character with its left and right context from an LSTM, mixed and max-pooled."""
+
+import torch
+from torch import Tensor, nn
+
+from bench.learn.characters import CharacterAnnotator
+from bench.method import AboutMethod
+
+ABOUT = AboutMethod(
+    home=("annotation",),
+    paper="Lai, Xu, Liu and Zhao (2015). Recurrent Convolutional Neural Networks for Text Classification",
+    cost=40,
+)
+
+
+class TextRcnn(CharacterAnnotator):
+    def network(self) -> tuple[nn.Module, int]:
+        return Network(self.width), 2 * self.width
+
+
+class Network(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.lstm = nn.LSTM(width, width, batch_first=True, bidirectional=True)
+        self.mix = nn.Linear(3 * width, 2 * width)
+
+    def forward(self, characters: Tensor) -> Tensor:
+        return torch.tanh(self.mix(torch.cat([characters, self.lstm(characters)[0]], dim=2)).amax(1))

@@ -1,0 +1,21 @@
+"""A Transformer encoder over a name's characters: GeoDFNet without its neighbourhood."""
+
+from pydantic import PositiveFloat, PositiveInt
+from torch import nn
+
+from bench.learn.characters import CharacterAnnotator, NameTransformer
+from bench.method import AboutMethod
+
+ABOUT = AboutMethod(
+    home=("annotation",),
+    paper="Vaswani et al. (2017). Attention Is All You Need",
+    cost=60,
+)
+
+
+class Transformer(CharacterAnnotator):
+    layers: PositiveInt = 2
+    learning_rate: PositiveFloat = 1e-3
+
+    def network(self) -> tuple[nn.Module, int]:
+        return NameTransformer(self.width, self.layers), self.width

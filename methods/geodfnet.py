@@ -1,0 +1,101 @@
+"""GeoDFNet: a Transformer on the name and a GAT on the nearest POIs, fused as features and as decisions."""
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from pydantic import Field, PositiveFloat, PositiveInt
+from torch import Tensor, nn
+
+from bench.learn.annotator import Buffer, Classifier, NeuralAnnotator
+from bench.learn.characters import HEADS, NameReader, NameTransformer, tokenise
+from bench.learn.layers import glorot
+from bench.learn.training import Rate
+from bench.method import AboutMethod, Array, CityView, Question, Run
+from bench.spatial.neighbours import nearest_others
+
+ABOUT = AboutMethod(
+    home=("annotation",),
+    paper="GeoDFNet: a point-of-interest classification algorithm with dual fusion of geospatial local "
+    "neighborhood features",
+    cost=60,
+)
+
+
+class GeoDfNet(NeuralAnnotator):
+    neighbours: PositiveInt = 5
+    feature_fusion: bool = True
+    decision_fusion: bool = True
+    weigh_classes: bool = True
+    resample: bool = True
+    width: int = Field(128, gt=0, multiple_of=HEADS)
+    layers: PositiveInt = 2
+    dropout: Rate = 0.3
+    learning_rate: PositiveFloat = 1e-3
+
+    def build(self, city: CityView, question: Question, run: Run) -> "Model":
+        return Model(self, city, question)
+
+    def sample(self, labels: Array, rng: np.random.Generator) -> Array:
+        """Classes under the first quartile grow to the median size; those over the third shrink to it."""
+        if not self.resample:
+            return super().sample(labels, rng)
+        members = [np.flatnonzero(labels == label) for label in np.unique(labels)]
+        low, median, high = np.quantile([len(rows) for rows in members], [0.25, 0.5, 0.75])
+        sizes = [median if len(rows) < low else min(len(rows), high) for rows in members]
+        return np.concatenate(
+            [np.resize(rng.permutation(rows), round(size)) for rows, size in zip(members, sizes, strict=True)]
+        )
+
+    def class_weights(self, counts: Array) -> Array:
+        return counts.mean() / np.maximum(counts, 1) if self.weigh_classes else super().class_weights(counts)
+
+
+class Neighbourhood(nn.Module):
+    """Equation 2: a GAT without loops on one-hot categories, computed for a batch's POIs only.
+
+    GAT's scores usually read the receiving node too. Here that is the label, so they do not.
+    """
+
+    def __init__(self, city: CityView, neighbours: int, width: int) -> None:
+        super().__init__()
+        self.codes = Buffer(city.categories.codes[nearest_others(city.xy, neighbours)])
+        self.weight, self.score = glorot(len(city.categories), width), glorot(HEADS, width // HEADS)
+        self.bias = nn.Parameter(torch.zeros(width))
+
+    def forward(self, rows: Array) -> Tensor:
+        codes = self.codes[rows]
+        table = F.pad(self.weight, (0, 0, 0, 1))  # a hidden neighbour's feature is zero
+        sent = table.index_select(0, codes.flatten()).view(*codes.shape, *self.score.shape)
+        attention = F.leaky_relu((sent * self.score).sum(3, keepdim=True), 0.2).softmax(1)
+        return F.elu((attention * sent).sum(1).flatten(1) + self.bias)
+
+
+class Model(Classifier):
+    def __init__(self, settings: GeoDfNet, city: CityView, question: Question) -> None:
+        super().__init__()
+        width, tokens = settings.width, tokenise(city.names, question.train[~question.validation])
+        self.text = NameReader(tokens, NameTransformer(width, settings.layers), width, settings.dropout)
+        self.place, self.shape_of = Neighbourhood(city, settings.neighbours, width), self.text.shape_of
+        self.head = DualFusion(settings, len(question.classes))
+
+    def read(self, rows: Array) -> Tensor:
+        return torch.cat([self.text.read(rows), self.place(rows)], dim=1)
+
+
+class DualFusion(nn.Module):
+    """Equations 12 to 16."""
+
+    def __init__(self, settings: GeoDfNet, classes: int) -> None:
+        super().__init__()
+        self.settings = settings
+        self.joint = nn.Linear(settings.width * (2 if settings.feature_fusion else 1), classes)
+        self.compress, self.classify = nn.Linear(settings.width, classes), nn.Linear(classes, classes)
+        nn.init.eye_(self.classify.weight)
+
+    def forward(self, both: Tensor) -> Tensor:
+        text, place = both.chunk(2, dim=1)
+        fused = self.joint(both if self.settings.feature_fusion else text)
+        logits: Tensor = self.classify(
+            fused + self.compress(place) if self.settings.decision_fusion else fused
+        )
+        return logits

@@ -1,0 +1,41 @@
+"""The metrics of predicted classes."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import precision_recall_fscore_support
+
+from bench.arrays import Array
+from bench.scores import Metrics
+
+
+def annotation_metrics(truth: Array, scores: Array, unseen: Array) -> Metrics:
+    """Macro averages are over every class. Among equal scores, the earlier class ranks first."""
+    rank = 1 + (np.argsort(-scores, axis=1, kind="stable") == truth[:, None]).argmax(axis=1)
+    precision, recall, f1, _ = _by_class(truth, scores.argmax(axis=1), scores.shape[1])
+    return {
+        "macro_f1": float(f1.mean()),
+        "accuracy": float(np.mean(rank == 1)),
+        "mrr": float(np.mean(1 / rank)),
+        "precision": float(precision.mean()),
+        "recall": float(recall.mean()),
+        "unseen_accuracy": float(np.mean(rank[unseen] == 1)) if unseen.any() else None,
+    }
+
+
+def class_details(truth: Array, predicted: Array, classes: tuple[str, ...]) -> dict[str, Any]:
+    """Each class's scores, and the confusion matrix as [true class, predicted class, count] where not 0."""
+    columns = zip(
+        ("precision", "recall", "f1", "support"), _by_class(truth, predicted, len(classes)), strict=True
+    )
+    confusion = Counter(zip(truth.tolist(), predicted.tolist(), strict=True))
+    return {
+        "classes": classes,
+        "per_class": {name: column.round(4).tolist() for name, column in columns},
+        "confusion": [[*pair, count] for pair, count in sorted(confusion.items())],
+    }
+
+
+def _by_class(truth: Array, predicted: Array, classes: int) -> tuple[Array, ...]:
+    return tuple(precision_recall_fscore_support(truth, predicted, labels=range(classes), zero_division=0))
