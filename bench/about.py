@@ -21,6 +21,8 @@ class AboutMethod:
     paper: str = ""
     cost: float = 30
     """Rough seconds for one seed on Beijing. It orders the runs and feeds the estimate of time left."""
+    default_for: tuple[str, ...] = ()
+    """The commands that use it when they are given no method."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -20,6 +20,9 @@ class Outcome:
 
 
 class Task(Settings):
+    def prepare(self, city: City) -> None:
+        """Cache slow work that all methods share, so that the first of them is not timed for it."""
+
     @abstractmethod
     def evaluate(self, city: City, entrant: Entrant, protocol: Protocol, probe: Probe) -> Outcome:
         """Score one seed of a method. The method must get no more than `city.view`."""

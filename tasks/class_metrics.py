@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Any
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import precision_recall_fscore_support
 
 from bench.arrays import Array
@@ -35,6 +36,26 @@ def class_details(truth: Array, predicted: Array, classes: tuple[str, ...]) -> d
         "per_class": {name: column.round(4).tolist() for name, column in columns},
         "confusion": [[*pair, count] for pair, count in sorted(confusion.items())],
     }
+
+
+def match_clusters(truth: Array, clusters: Array) -> Array:
+    """Each unit's class, under the one-to-one matching that agrees most; -1 in a cluster left over."""
+    counts = np.zeros((clusters.max() + 1, truth.max() + 1))
+    np.add.at(counts, (clusters, truth), 1)
+    matched, classes = linear_sum_assignment(counts, maximize=True)
+    class_of = np.full(len(counts), -1)
+    class_of[matched] = classes
+    return np.asarray(class_of[clusters])
+
+
+def chance_agreement(truth: Array, predicted: Array) -> float:
+    return float(np.bincount(truth)[predicted[predicted >= 0]].sum() / len(truth) ** 2)
+
+
+def agreement_metrics(truth: Array, predicted: Array, chance: float) -> Metrics:
+    """`chance` is the whole city's, so a fold's kappa is its accuracy on a common scale."""
+    accuracy = float(np.mean(truth == predicted))
+    return {"kappa": (accuracy - chance) / (1 - chance), "accuracy": accuracy}
 
 
 def _by_class(truth: Array, predicted: Array, classes: int) -> tuple[Array, ...]:

@@ -16,6 +16,9 @@ ABOUT = AboutTask(metrics={"kl": "lower", "l1": "lower", "cosine": "higher"}, ne
 
 
 class FunctionalZone(RegionTask):
+    def prepare(self, city: City) -> None:
+        _cells(city)
+
     def units(self, city: City) -> Units:
         return _cells(city)
 

@@ -11,11 +11,11 @@ from bench.about import Probe, Protocol
 from bench.city.model import City
 from bench.entrant import Entrant
 from bench.method import Array, RegionEmbedder, Regions
+from bench.pooling import pooling_weights, region_vectors
 from bench.scores import FoldScores, Metrics, Scores
 from bench.task import Outcome, Task
 
 from .folds import Split, block_splits, random_split
-from .pooling import pooling_weights, region_vectors
 from .probes import predict, standardise
 from .probes.neural import set2set
 

@@ -8,6 +8,8 @@ from scipy import sparse
 
 from bench.arrays import Array
 from bench.spatial.grid import Bounds, Grid
+from bench.spatial.parcels import cut_parcels
+from bench.spatial.regions import Regions
 
 CategoryPath = tuple[str, ...]
 
@@ -85,6 +87,10 @@ class CityView:
     def grid(self) -> Grid:
         """The city's 500 m cells."""
         return Grid(self.bounds)
+
+    def parcels(self) -> Regions:
+        """The land between roads, railways and rivers."""
+        return cut_parcels(np.concatenate([self.roads, self.barriers]), self.bounds)
 
     def hide(self, rows: Array) -> "CityView":
         return replace(self, categories=self.categories.hide(rows))

@@ -18,3 +18,9 @@ def category_columns(categories: Categories) -> sparse.csr_array:
     )
     every = sparse.csr_array((categories.codes >= 0)[:, None].astype(float))
     return sparse.hstack([levels[:, levels.sum(axis=0) >= FEWEST_POIS], every], "csr")
+
+
+def broad_categories(categories: Categories) -> Categories:
+    """The coarsest level that has ten categories or more, or else the finest."""
+    levels = (categories.at_level(depth + 1) for depth in range(categories.depth))
+    return next((level for level in levels if len(level) >= 10), categories)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
-from statistics import fmean, stdev
+from statistics import fmean, median, stdev
 from typing import Any
 
 import numpy as np
@@ -29,8 +29,8 @@ class Entry:
 
     @property
     def seconds(self) -> float:
-        """For one seed."""
-        return fmean(record.seconds for record in self.records)
+        """The median over seeds."""
+        return median(record.seconds for record in self.records)
 
     def summary(self, metric: str) -> tuple[float | None, float | None]:
         """The mean and standard deviation over seeds."""

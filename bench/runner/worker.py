@@ -38,6 +38,7 @@ def _evaluate(slot: Slot, progress: Callable[[float], None]) -> tuple[Result, by
     _make_repeatable(slot)
     city = open_city(slot.city_folder, slot.city)
     entrant = Entrant(method, Run(slot.seed, slot.device, progress), slot.vectors_file)
+    task.prepare(city)
     start = time.perf_counter()
     with peak_memory() as peak:
         outcome = task.evaluate(city, entrant, slot.protocol, slot.probe)

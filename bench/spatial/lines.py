@@ -28,3 +28,10 @@ def cut_at_multiples(segments: Array, step: float) -> Array:
         pieces[later, 0] = pieces[later - 1, 1] = start + share[:, None] * (end - start)
         segments = pieces
     return segments
+
+
+def outline_segments(polygons: Array) -> tuple[Array, Array]:
+    """The sides of polygons, each with the inside on its left, and the polygon of each side."""
+    parts, polygon = shapely.get_parts(shapely.orient_polygons(polygons), return_index=True)
+    rings, part = shapely.get_rings(parts, return_index=True)
+    return segments_of(rings), np.repeat(polygon[part], shapely.get_num_coordinates(rings) - 1)

@@ -9,7 +9,7 @@ from bench import registry
 from bench.entrant import Entrant
 from bench.learn.gnn_method import GnnMethod
 from bench.method import Run
-from tasks.pooling import region_vectors
+from bench.pooling import region_vectors
 from tests.reference.dense_graph import TWINS
 from tests.support import brief, method, view_of
 

@@ -8,9 +8,9 @@ from sklearn.metrics import r2_score
 
 from bench.errors import NotApplicableError
 from bench.method import CityView, RegionEmbedder
+from bench.pooling import pooling_weights
 from bench.spatial.grid import Grid
 from tasks.folds import block_folds, block_splits, random_split
-from tasks.pooling import pooling_weights
 from tests.support import evaluate
 
 

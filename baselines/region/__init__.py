@@ -1,0 +1,1 @@
+"""Baselines that embed a region from its own POIs."""

@@ -1,0 +1,33 @@
+"""KDE-MGAE: category densities that stop at barriers, through a marginalised graph autoencoder."""
+
+import numpy as np
+from pydantic import Field, PositiveFloat, PositiveInt
+from scipy import sparse
+
+from bench.learn.category_density import UsesDensity
+from bench.learn.denoising import denoise
+from bench.method import AboutMethod, Array, CityView, Regions, Run
+from bench.spatial.parcels import facing_pairs
+
+ABOUT = AboutMethod(
+    home=("clustering",),
+    paper="Identification of Urban Functional Zones Based on POI Density and Marginalized Graph Autoencoder",
+    cost=8,
+    default_for=("zones",),
+)
+
+
+class KdeMgae(UsesDensity):
+    layers: PositiveInt = 3
+    noise: float = Field(0.4, ge=0, lt=1)
+    penalty: PositiveFloat = 1e-5
+
+    def embed_regions(self, city: CityView, regions: Regions, run: Run) -> Array:
+        pairs, size = facing_pairs(regions), len(regions)
+        links = sparse.csr_array((np.ones(len(pairs)), tuple(pairs.T)), (size, size))
+        links = links + links.T + sparse.eye_array(size)
+        scale = sparse.diags_array(links.sum(axis=1) ** -0.5)
+        vectors = self.density(city, regions)
+        for _ in range(self.layers):
+            vectors = denoise(vectors, scale @ links @ scale, self.noise, self.penalty)
+        return vectors
