@@ -1,0 +1,51 @@
+"""What a reader is asked for, and what it hands back."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import geopandas as gpd
+
+from bench.city.tally import Tally
+from bench.spatial.grid import Bounds
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    wanted: Callable[[str], bool] = lambda _: False
+    """Whether a column with this key is needed. The others are never loaded."""
+    geofabrik: Sequence[str] = ()
+    """The layers to take where a folder or archive is one of Geofabrik's."""
+    layer_names: str = ""
+    """A pattern for the layers to take where a file has several, and some match."""
+    crs: str | None = None
+    encoding: str | None = None
+    """Like `crs`, for the files that do not tell their own."""
+    datum: str | None = None
+    window: Bounds | None = None
+    """In degrees. A reader may skip what lies outside."""
+    tally: Tally = field(default_factory=Tally)
+
+    def layers_among(self, names: Sequence[str]) -> Sequence[str]:
+        names = [name for name in names if len(names) == 1 or self.takes_layer(name)]
+        named = [name for name in names if re.search(self.layer_names, name, re.IGNORECASE)]
+        return names if any(name.startswith("gis_osm_") for name in names) else named or names
+
+    def takes_layer(self, name: str) -> bool:
+        return not name.startswith("gis_osm_") or name.removeprefix("gis_osm_").startswith(
+            tuple(self.geofabrik)
+        )
+
+
+@dataclass(frozen=True)
+class Source:
+    """One table: a file, a sheet or a layer."""
+
+    label: str
+    """Its name in messages."""
+    header: Sequence[str]
+    """All its columns, as it spells them."""
+    rows: gpd.GeoDataFrame
+    """The wanted columns under their keys, and `geometry` in degrees."""
+    datum: str | None = None
+    """Where the file itself tells."""
