@@ -30,8 +30,9 @@ DECODER_WIDTH = 32
 class MaskGae(GnnMethod):
     second_width: PositiveInt = 64
     """A vector joins the first layer's `dimension` numbers and these."""
-    edge_mask: Rate = 0.7
-    degree_weight: NonNegativeFloat = 0.004
+    edge_mask: Rate = 0.49
+    """The authors drop each direction with chance 0.7, and an edge stays visible if either is left."""
+    degree_weight: NonNegativeFloat = 0.003
     dropout: Rate = 0
     decoder_dropout: Rate = 0
     learning_rate: PositiveFloat = 0.01

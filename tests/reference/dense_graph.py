@@ -186,7 +186,7 @@ class MaskGae(Twin):
         z, positive = self.gnn(data.x, data.without(hidden)), data.edges[:, hidden]
         degree = torch.bincount(positive.flatten(), minlength=len(z)).to(z.dtype)
         edge_loss = masked_edge_loss(self.edge_decoder, z, positive, data.unlinked(pairs))
-        return edge_loss + 0.004 * F.mse_loss(self.degree_decoder(z).squeeze(1), degree)
+        return edge_loss + 0.003 * F.mse_loss(self.degree_decoder(z).squeeze(1), degree)
 
 
 class Gca(Twin):
