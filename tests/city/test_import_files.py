@@ -232,7 +232,9 @@ def test_odd_names_stay_text(suffix, tmp_path):
 
 
 @given(
-    names=st.lists(st.text("aZ9 ,;|\"'\t\n店é🍜=", max_size=12).map(str.strip), min_size=5, max_size=5),
+    names=st.lists(
+        st.text("aZ9 ,;|\"'\t\n店é🍜\u200d✅=", max_size=12).map(str.strip), min_size=5, max_size=5
+    ),
     separator=st.sampled_from(",;\t|"),
 )
 def test_any_names_survive_any_separator(names, separator, tmp_path_factory):

@@ -147,6 +147,20 @@ def test_a_withheld_count_is_unknown_and_not_zero(pois, tmp_path):
     np.testing.assert_allclose(densities(city), np.full(63, 160))
 
 
+@pytest.mark.parametrize(
+    "counts",
+    [
+        ["1,234,567", "1,000", "2.5", "0"],
+        ["1.234.567", "1.000", "2,5", "0"],
+        ["1 234 567", "1 000", "2,5", "0"],
+        ["1234567.000", "1000.000", "2.500", "0.000"],
+    ],
+)
+def test_thousands_are_read_where_the_column_tells_the_mark(counts, pois, tmp_path):
+    city = city_of(pois=pois, population=layer(tmp_path / "c.gpkg", squares(2000), pop=counts))
+    assert city.population["people"].tolist() == [1_234_567, 1000, 2.5, 0]
+
+
 def test_an_unclear_census_is_refused(pois, tmp_path):
     with pytest.raises(InputError, match="count twice"):
         build(pois=pois, population=layer(tmp_path / "a.gpkg", squares(1000) + squares(2000), pop=[5] * 20))

@@ -118,12 +118,15 @@ def work_on_copies(step, city_folder, copies, table):
         return lambda: add_city("copies", pois=table, datum="gcj02").info.layers["pois"]
     city = open_city(city_folder)
     xy, categories = side_by_side(city, copies)
+    if step == "count, same cells":
+        xy = np.repeat(city.view.xy, copies, axis=0) + np.random.default_rng(0).normal(0, 30, xy.shape)
     grid = Grid((*xy.min(axis=0), *xy.max(axis=0)))
+    cells = grid.regions().shapes
     return {
-        "count": lambda: grid.regions().total(xy, categories.one_hot()).sum(),
+        "count": lambda: Regions(cells).total(xy, categories.one_hot()).sum(),
         "delaunay": lambda: np.count_nonzero(np.bincount(delaunay_edges(xy, grid.cell_of(xy)).ravel())),
         "k-NN": lambda: len(nearest_others(xy, NEIGHBOURS)),
-    }[step]
+    }[step.split(",")[0]]
 
 
 def side_by_side(city, copies):
@@ -142,7 +145,7 @@ def megabytes(*arguments):
 
 
 @pytest.mark.parametrize("copies", [1, 10])
-@pytest.mark.parametrize("step", ["import", "count", "delaunay", "k-NN"])
+@pytest.mark.parametrize("step", ["import", "count, same cells", "count, more cells", "delaunay", "k-NN"])
 def test_ten_times_the_pois(benchmark, step, copies, nanjing, tmp_path):
     if step == "import":
         xy, categories = side_by_side(nanjing, copies)
@@ -155,5 +158,7 @@ def test_ten_times_the_pois(benchmark, step, copies, nanjing, tmp_path):
         benchmark.extra_info["peak_mb"], benchmark.extra_info["added_mb"] = pool.apply(megabytes, arguments)
     print(step, copies, benchmark.extra_info)
     benchmark.group = f"ten times the POIs: {step}"
-    pois = benchmark.pedantic(work_on_copies(*arguments), rounds={"import": 1, "count": 10}.get(step, 3))
+    pois = benchmark.pedantic(
+        work_on_copies(*arguments), rounds=1 if step == "import" else 10 if "count" in step else 3
+    )
     assert pois == pytest.approx(copies * len(nanjing.pois), rel=0.01)

@@ -46,13 +46,16 @@ def read_census(path: Path, reading: Reading, column: str | None) -> gpd.GeoData
 def _people(cells: pd.Series, label: str) -> pd.Series:
     if not pd.api.types.is_numeric_dtype(cells):
         cells = texts(cells).str.normalize("NFKC").str.replace("[ '’]", "", regex=True)
-        marked = cells[cells.str.contains("[0-9][.,][0-9]")]
-        grouped = marked.str.fullmatch(r"[1-9][0-9]{0,2}([.,][0-9]{3})+([.,][0-9]{1,2})?")
-        unread = marked[numbers(marked).isna()]
-        if len(unread) or (len(marked) and grouped.all()):
-            raise InputError(
-                f"{label} gives people as '{[*unread, *marked][0]}', where a mark may set off thousands or "
-                "decimals. Save the column without thousands separators."
-            )
+        for mark in ",.":
+            marked = cells[cells.str.contains(f"[0-9][{mark}][0-9]")]
+            grouped = marked.str.fullmatch(rf"[1-9][0-9]{{0,2}}([{mark}][0-9]{{3}})+([^{mark}0-9][0-9]+)?")
+            # 1,234,567 and 1,234.5 are no plain numbers, and so tell what 1,234 is.
+            if grouped.all() and numbers(marked).isna().any():
+                cells = cells.str.replace(mark, "")
+            elif grouped.any() and (grouped.all() or numbers(marked[grouped]).isna().any()):
+                raise InputError(
+                    f"{label} gives people as '{marked[grouped].iloc[0]}', where the mark may set off "
+                    "thousands or decimals. Save the column without thousands separators."
+                )
     people = numbers(cells)
     return people.where(people >= 0)

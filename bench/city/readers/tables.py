@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
+import chardet
 import pandas as pd
-from charset_normalizer import from_bytes
 from python_calamine import CalamineError, CalamineWorkbook
 
 from bench.city.limits import MOST_ROWS, MOST_TABLE_BYTES, check_limit
@@ -19,9 +19,6 @@ from bench.errors import InputError
 
 HEADER_WITHIN = 50
 SEPARATORS = ",\t;|"
-# Bytes tell these apart. The rivals only keep a file in another code page from passing for one of them.
-ENCODINGS = ["utf_8", "utf_16", "gb18030"]
-RIVALS = ["cp1252", "cp1251", "cp950", "cp932", "cp949"]
 Row = Sequence[object]
 
 
@@ -30,15 +27,13 @@ def read_csv(path: Path, label: str, reading: Reading) -> Iterator[Source]:
     data = path.read_bytes()
     check_limit(label, data.count(b"\n") - 1, MOST_ROWS, "rows")
     encoding = codecs.lookup(_encoding_of(data, label, reading.encoding)).name
-    if not encoding.startswith("utf"):
+    if not encoding.startswith(("utf", "ascii")):
         reading.tally.note(f"text read as {encoding}")
     # An outline in one cell can pass the module's own limit.
     csv.field_size_limit(2**31 - 1)
 
     def lines() -> io.TextIOWrapper:
-        return io.TextIOWrapper(
-            io.BytesIO(data), "utf-8-sig" if encoding == "utf-8" else encoding, newline=""
-        )
+        return io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
 
     try:
         top = list(islice(lines(), HEADER_WITHIN))
@@ -59,15 +54,16 @@ def read_csv(path: Path, label: str, reading: Reading) -> Iterator[Source]:
 
 def _encoding_of(data: bytes, label: str, named: str | None) -> str:
     """A file in Unicode stays so, whatever --encoding says for the sake of the others."""
-    match = from_bytes(data, cp_isolation=ENCODINGS + RIVALS, preemptive_behaviour=False).best()
-    if named and not (match and match.encoding.startswith("utf")):
-        return named
-    if match is None or match.encoding not in ENCODINGS:
+    found = str(chardet.detect(data, max_bytes=len(data) + 1)["encoding"]).lower()
+    if found.startswith("utf"):
+        return found
+    # Western code pages cannot be told from each other, so a guess at one is not taken.
+    if not named and found not in ("ascii", "gb18030"):
         raise InputError(
-            f"{label} is not UTF-8 or GBK text. Save it as UTF-8, or name its encoding, "
-            f"such as --encoding {match.encoding if match else 'cp1252'}."
+            f"{label} is not UTF-8 or GBK text. Save it as UTF-8, or name its encoding, such as "
+            "--encoding cp1252 for Excel in western Europe and the Americas."
         )
-    return match.encoding
+    return named or found
 
 
 def read_workbook(path: Path, label: str, reading: Reading) -> Iterator[Source]:
