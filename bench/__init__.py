@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from bench.api.listing import fetch, list_cities, list_methods, list_tasks
     from bench.api.publishing import leaderboard, submit
     from bench.api.running import run
+    from bench.api.zoning import zones
     from bench.errors import InputError
 
 __all__ = [
@@ -20,13 +21,14 @@ __all__ = [
     "list_tasks",
     "run",
     "submit",
+    "zones",
 ]
 
 
 def __getattr__(name: str) -> object:
     """Load the API on first use, so that `--help` and `list` start at once."""
     if name in __all__:
-        for home in ("errors", "api.listing", "api.running", "api.publishing", "api.adding"):
+        for home in ("errors", "api.listing", "api.running", "api.publishing", "api.adding", "api.zoning"):
             if hasattr(module := import_module(f"bench.{home}"), name):
                 return getattr(module, name)
     raise AttributeError(f"module 'bench' has no attribute {name!r}")

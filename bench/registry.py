@@ -83,6 +83,10 @@ def find_method(name: str) -> MethodFile:
     return Plugin(name, summary, about or AboutMethod(), path, None)
 
 
+def default_method(command: str) -> MethodFile:
+    return next(file for file in methods().values() if command in file.about.default_for)
+
+
 def is_about(node: ast.stmt) -> bool:
     return isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "ABOUT"
 

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from bench.cli import adding, listing, publishing, running
+from bench.cli import adding, listing, publishing, running, zoning
 from bench.errors import InputError
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ app.command()(running.run)
 app.command("list")(listing.list_)
 app.command()(listing.fetch)
 app.command()(adding.add_city)
+app.command()(zoning.zones)
 app.command()(publishing.submit)
 app.command()(publishing.leaderboard)
 

@@ -34,6 +34,7 @@ class UsesDensity(UsesCategories):
     barriers: bool = True
     """Whether main roads, railways and rivers stop a POI's reach."""
     scaling: Literal["none", "log", "root-shares"] = "root-shares"
+    """The paper's raw densities are `none`, on which k-means mostly sorts parcels by crowding."""
 
     def density(self, city: CityView, regions: Regions) -> Array:
         """Each category's mean density over each region, in POIs per km², then scaled."""

@@ -37,7 +37,7 @@ class SvmAnnotator(Annotator):
                 answer[:, present] = 0
                 return answer
             with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-                svm = LinearSVC(C=cost, tol=1e-2, random_state=run.seed).fit(
+                svm = LinearSVC(C=cost, dual=True, tol=0.1, random_state=run.seed).fit(
                     features[question.train[learn]], labels
                 )
             margins = svm.decision_function(features[asked])

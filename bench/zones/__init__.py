@@ -1,0 +1,1 @@
+"""A planner's functional zones: found without labels, named, tabulated and drawn."""
