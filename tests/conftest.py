@@ -44,3 +44,9 @@ def demo():
 @pytest.fixture(scope="session")
 def town():
     return generate_city(500)
+
+
+@pytest.fixture(scope="session")
+def named_town():
+    """Small, with classes large enough for annotation."""
+    return generate_city(800, categories=8)
