@@ -163,8 +163,7 @@ def _multiply(graph: Adjacency, weights: Tensor, rows: Tensor) -> Tensor:
 
 def _sample(graph: Adjacency, at_target: Tensor, at_source: Tensor) -> Tensor:
     with warnings.catch_warnings(action="ignore"):  # torch calls its CSR support beta
-        pattern = torch.sparse_csr_tensor(
-            graph.pointer, graph.source, at_target.new_zeros(len(graph.source)), (graph.size, graph.size)
-        )
+        zeros, size = at_target.new_zeros(len(graph.source)), (graph.size, graph.size)
+        pattern = torch.sparse_csr_tensor(graph.pointer, graph.source, zeros, size, device=zeros.device)
     values: Tensor = torch.sparse.sampled_addmm(pattern, at_target, at_source.T, beta=0).values()
     return values

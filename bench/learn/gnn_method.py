@@ -34,7 +34,8 @@ class GraphModel(nn.Module):
 
     def losses(self, batches: list[Batch]) -> Iterator[Tensor]:
         for index in torch.randperm(len(batches), device="cpu").tolist():
-            yield self(batches[index], *self.draw(batches[index]))
+            if len(batches[index]) > 1:  # a lone node teaches nothing, and breaks batch norm
+                yield self(batches[index], *self.draw(batches[index]))
 
 
 class FeatureMethod(GraphMethod):

@@ -24,10 +24,11 @@ class SvmAnnotator(Annotator):
 
     def annotate(self, city: CityView, question: Question, run: Run) -> Annotation:
         blocks = self.features(city, question, run)
-        is_sparse = any(map(sparse.issparse, blocks))
-        features = (
-            sparse.hstack(list(map(sparse.csr_array, blocks)), "csr") if is_sparse else np.hstack(blocks)
-        )
+        if any(map(sparse.issparse, blocks)):
+            features = sparse.hstack(list(map(sparse.csr_array, blocks)), "csr")
+            features.indices, features.indptr = sparse.safely_cast_index_arrays(features)  # liblinear's int32
+        else:
+            features = np.hstack(blocks)
 
         def scores(cost: float, learn: Array, asked: Array) -> Array:
             """A class that the POIs to `learn` from lack scores below all the others."""

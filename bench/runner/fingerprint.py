@@ -73,6 +73,7 @@ def _read(path: Path, source: bytes) -> tuple[str, list[tuple[int, tuple[str, ..
     for node in ast.walk(tree):
         if isinstance(body := getattr(node, "body", None), list):
             body[:] = [statement for statement in body if not _is_inert(statement)]
+    for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             imports += [(0, tuple(alias.name.split("."))) for alias in node.names]
         elif isinstance(node, ast.ImportFrom):

@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from concurrent.futures import BrokenExecutor, Future
 from pathlib import Path
 
@@ -16,6 +17,9 @@ from bench.runner.slot import Slot
 WORKER_BYTES = 1.5e9
 BYTES_PER_POI = 8e3
 DIED = Result("failed", "its process died: it crashed, or was killed for lack of memory")
+
+# Between runs, loky renews a worker that has grown. Loading a model does that, and it is no leak.
+warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
 
 
 def default_jobs(threads: int, pois: int) -> int:

@@ -23,7 +23,7 @@ def cut_parcels(lines: Array, bounds: Bounds) -> Regions:
     inside = shapely.get_coordinates(shapely.point_on_surface(faces))
     radius = shapely.length(shapely.maximum_inscribed_circle(faces, tolerance=1))
     kept = np.flatnonzero((2 * radius >= NARROWEST_METRES) & shapely.contains_xy(area, *inside.T))
-    return Regions(faces[kept[np.lexsort(inside[kept].T)]])
+    return Regions(faces[kept[np.lexsort(Regions(faces[kept]).centres.round(2).T)]])
 
 
 def facing_pairs(regions: Regions) -> Array:

@@ -10,7 +10,9 @@ from ..folds import Split
 def trees(features: Array, truth: Array, split: Split, run: Run) -> Array:
     from sklearn.ensemble import ExtraTreesRegressor
 
-    forest = ExtraTreesRegressor(200, min_samples_leaf=3, max_features=0.3, random_state=run.seed)
+    # With very few candidates, a tree often finds no split that leaves three units a side, and stops early.
+    candidates = min(features.shape[1], max(10, round(0.3 * features.shape[1])))
+    forest = ExtraTreesRegressor(200, min_samples_leaf=3, max_features=candidates, random_state=run.seed)
     predicted = forest.fit(features[split.train], truth[split.train]).predict(features[split.test])
     if truth.ndim == 1:
         return np.asarray(predicted)

@@ -15,6 +15,8 @@ from bench.learn.features import CategoryTables, NodeFeatures
 from bench.method import Run
 from tests.support import method
 
+torch.set_flush_denormal(True)
+
 # The published accuracy; whether the authors scale each node's words to sum to one; the settings.
 PUBLISHED = {
     "deepwalk": (

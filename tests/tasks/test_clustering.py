@@ -88,5 +88,6 @@ def test_a_rare_use_is_not_scored_and_land_use_never_shapes_a_parcel(demo):
     land_use.loc[:5, "use"] = "quarry"
     whole, fewer = scored_parcels(demo), scored_parcels(replace(demo, land_use=land_use))
     assert "quarry" not in fewer.classes
-    assert len(fewer.labelled) == 494
+    quarries = fewer.regions.locate(shapely.get_coordinates(shapely.centroid(land_use["geometry"][:6])))
+    assert not set(quarries) & set(fewer.labelled)
     assert shapely.equals(whole.regions.shapes, fewer.regions.shapes).all()
