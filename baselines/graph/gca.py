@@ -13,6 +13,7 @@ from bench.learn.batches import Batch
 from bench.learn.encoder import ACTIVATIONS, Activation, Encoder
 from bench.learn.features import NodeFeatures
 from bench.learn.gnn_method import GnnMethod, GraphModel
+from bench.learn.layers import glorot
 from bench.learn.sampling import choose
 from bench.learn.training import Rate
 from bench.method import AboutMethod
@@ -45,7 +46,9 @@ class Model(GraphModel):
         self.settings, width = settings, settings.dimension
         self.encoder = Encoder([features, settings.hidden], activation=settings.activation)
         # The second GCN layer aggregates first, so that only the sampled nodes need its linear map.
-        self.last = nn.Sequential(nn.Linear(settings.hidden, width), ACTIVATIONS[settings.activation]())
+        linear = nn.Linear(settings.hidden, width)
+        linear.weight, linear.bias = glorot(width, settings.hidden), nn.Parameter(torch.zeros(width))
+        self.last = nn.Sequential(linear, ACTIVATIONS[settings.activation]())
         self.head = nn.Sequential(nn.Linear(width, width), nn.ELU(), nn.Linear(width, width))
 
     def draw(self, batch: Batch) -> tuple[Tensor, ...]:
