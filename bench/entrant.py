@@ -1,7 +1,8 @@
-"""A method as a task sees it: seeded before every call, its answers checked, its POI vectors shared."""
+"""A method as a task sees it: seeded, given copies, its answers checked and its POI vectors shared."""
 
 import random
 import time
+from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -44,13 +45,19 @@ class Entrant:
     def embed_regions(self, city: CityView, regions: Regions) -> Array:
         assert isinstance(self.method, RegionEmbedder)
         self.seed()
-        return _checked(self.method.embed_regions(city, regions, self.run), len(regions), "region")
+        return _checked(
+            self.method.embed_regions(city.copy(), Regions(regions.shapes.copy()), self.run),
+            len(regions),
+            "region",
+        )
 
     def annotate(self, city: CityView, question: Question) -> Array:
         assert isinstance(self.method, Annotator)
         self.seed()
         scores = _checked(
-            self.method.annotate(city, question, self.run).scores, len(question.targets), "target"
+            self.method.annotate(city.copy(), deepcopy(question), self.run).scores,
+            len(question.targets),
+            "target",
         )
         if scores.shape[1] != len(question.classes):
             raise ContractError(f"it scored {scores.shape[1]} classes, and there are {len(question.classes)}")
@@ -60,7 +67,7 @@ class Entrant:
         """A POI embedder's vectors, or an annotator's once it has learnt every known category."""
         self.seed()
         if isinstance(self.method, PoiEmbedder):
-            return _checked(self.method.embed_pois(city, self.run), len(city), "POI")
+            return _checked(self.method.embed_pois(city.copy(), self.run), len(city), "POI")
         if not isinstance(self.method, Annotator):
             raise ContractError("it takes no role: subclass PoiEmbedder, RegionEmbedder or Annotator")
         train = np.flatnonzero(city.categories.known)
@@ -68,7 +75,7 @@ class Entrant:
         question = Question(
             tuple(city.categories.labels), train, city.categories.codes[train], validation, train[:0]
         )
-        vectors = self.method.annotate(city, question, self.run).vectors()
+        vectors = self.method.annotate(city.copy(), deepcopy(question), self.run).vectors()
         return _checked(_narrowed(vectors, self.run.seed), len(city), "POI")
 
     def shared_poi_vectors(self, city: CityView) -> Array:
@@ -89,6 +96,15 @@ class Entrant:
         random.seed(self.run.seed)
         np.random.seed(self.run.seed)  # noqa: NPY002 - for methods that use the global generator
         torch.manual_seed(self.run.seed)
+
+
+def make_repeatable(device: str, threads: int) -> None:
+    torch.set_num_threads(threads)
+    torch.set_flush_denormal(True)  # weight decay drives idle weights there, where arithmetic is slow
+    # One CPU thread is repeatable as it is, and this switch takes a second to import.
+    if device != "cpu" or threads > 1:
+        torch.use_deterministic_algorithms(True, warn_only=True)
+        torch.utils.deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]
 
 
 def _narrowed(vectors: Any, seed: int) -> Any:

@@ -17,7 +17,7 @@ ABOUT = AboutMethod(
     home=("annotation",),
     paper="GeoDFNet: a point-of-interest classification algorithm with dual fusion of geospatial local "
     "neighborhood features",
-    cost=60,
+    cost=45,
 )
 
 

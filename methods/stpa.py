@@ -19,7 +19,7 @@ from bench.spatial.delaunay import delaunay_edges
 ABOUT = AboutMethod(
     home=("annotation",),
     paper="Towards an Integrated View of Semantic Annotation for POIs with Spatial and Textual Information",
-    cost=20,
+    cost=10,
 )
 
 

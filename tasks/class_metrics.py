@@ -48,14 +48,18 @@ def match_clusters(truth: Array, clusters: Array) -> Array:
     return np.asarray(class_of[clusters])
 
 
-def chance_agreement(truth: Array, predicted: Array) -> float:
-    return float(np.bincount(truth)[predicted[predicted >= 0]].sum() / len(truth) ** 2)
+def kappa_by_unit(truth: Array, predicted: Array) -> Array:
+    """Each unit's contribution to Cohen's kappa: its influence, plus kappa, so that their mean is kappa.
 
-
-def agreement_metrics(truth: Array, predicted: Array, chance: float) -> Metrics:
-    """`chance` is the whole city's, so a fold's kappa is its accuracy on a common scale."""
-    accuracy = float(np.mean(truth == predicted))
-    return {"kappa": (accuracy - chance) / (1 - chance), "accuracy": accuracy}
+    A fold's own kappa is undefined if it has one class, and its accuracy mostly measures its class mix.
+    """
+    matched = predicted >= 0
+    true_share = np.bincount(truth) / len(truth)
+    predicted_share = np.bincount(predicted[matched], minlength=len(true_share)) / len(truth)
+    chance, agrees = true_share @ predicted_share, truth == predicted
+    kappa = (agrees.mean() - chance) / (1 - chance)
+    pull_on_chance = predicted_share[truth] + true_share[predicted] * matched - 2 * chance
+    return np.asarray((agrees - chance - (1 - kappa) * pull_on_chance) / (1 - chance))
 
 
 def _by_class(truth: Array, predicted: Array, classes: int) -> tuple[Array, ...]:

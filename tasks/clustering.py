@@ -16,7 +16,7 @@ from bench.pooling import region_vectors
 from bench.scores import FoldScores, Metrics, Scores
 from bench.task import Outcome, Task
 
-from .class_metrics import agreement_metrics, chance_agreement, match_clusters
+from .class_metrics import kappa_by_unit, match_clusters
 from .folds import block_folds
 from .land_use import land_use_units
 from .region_task import Units
@@ -41,7 +41,7 @@ class Clustering(Task):
     def evaluate(self, city: City, entrant: Entrant, protocol: Protocol, probe: Probe) -> Outcome:
         units, seed = scored_parcels(city), entrant.run.seed
         truth, centres = units.truth, units.regions.centres[units.labelled]
-        fold = block_folds(centres) if protocol == "standard" else np.full(len(truth), seed)
+        fold = block_folds(centres)
         # All parcels are clustered, so that which of them have a label plays no part.
         vectors = region_vectors(entrant, city.view, units.regions, with_count=False)
         found = (
@@ -51,10 +51,12 @@ class Clustering(Task):
         )
         clusters = found.labels[units.labelled]
         predicted = match_clusters(truth, clusters)
-        chance = chance_agreement(truth, predicted)
+        kappa = kappa_by_unit(truth, predicted)
 
         def score(part: Array) -> Metrics:
-            return agreement_metrics(truth[part], predicted[part], chance) | {
+            return {
+                "kappa": float(kappa[part].mean()),
+                "accuracy": float(np.mean(truth[part] == predicted[part])),
                 "nmi": float(normalized_mutual_info_score(truth[part], clusters[part])),
                 "ari": float(adjusted_rand_score(truth[part], clusters[part])),
             }
@@ -65,7 +67,7 @@ class Clustering(Task):
                 FoldScores(fold=index, size=size, metrics=score(fold == index))
                 for index, size in zip(*np.unique(fold, return_counts=True), strict=True)
             ],
-            test="corrected-t" if protocol == "standard" else "paired-t",
+            test="corrected-t",
             details={"classes": units.classes, "k": found.k},
         )
         names = np.array([*units.classes, "(unmatched)"])

@@ -9,7 +9,7 @@ from bench.method import AboutMethod, CityView, Question, Run
 ABOUT = AboutMethod(
     home=("annotation",),
     paper="Liu et al. (2020), as the STPA paper adapts it",
-    cost=15,
+    cost=10,
 )
 
 

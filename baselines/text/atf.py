@@ -15,7 +15,7 @@ from bench.method import AboutMethod, Array, CityView, Question, Run
 ABOUT = AboutMethod(
     home=("annotation",),
     paper="A baseline of the STPA paper",
-    cost=20,
+    cost=12,
 )
 
 

@@ -10,7 +10,7 @@ from bench.method import AboutMethod
 ABOUT = AboutMethod(
     home=("annotation",),
     paper="Johnson and Zhang (2017). Deep Pyramid Convolutional Neural Networks for Text Categorization",
-    cost=60,
+    cost=40,
 )
 
 

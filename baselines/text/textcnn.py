@@ -13,7 +13,7 @@ from bench.method import AboutMethod
 ABOUT = AboutMethod(
     home=("annotation",),
     paper="Kim (2014). Convolutional Neural Networks for Sentence Classification",
-    cost=40,
+    cost=30,
 )
 
 

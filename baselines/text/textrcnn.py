@@ -9,7 +9,7 @@ from bench.method import AboutMethod
 ABOUT = AboutMethod(
     home=("annotation",),
     paper="Lai, Xu, Liu and Zhao (2015). Recurrent Convolutional Neural Networks for Text Classification",
-    cost=40,
+    cost=30,
 )
 
 

@@ -9,7 +9,7 @@ ABOUT = AboutMethod(
     home=("annotation",),
     paper="Liu, Qiu and Huang (2016). Recurrent Neural Network for Text Classification "
     "with Multi-Task Learning",
-    cost=40,
+    cost=30,
 )
 
 

@@ -10,7 +10,7 @@ ABOUT = AboutMethod(
     home=("annotation",),
     paper="Zhou, Shi, Tian, Qi, Li, Hao and Xu (2016). Attention-Based Bidirectional Long Short-Term Memory "
     "Networks for Relation Classification",
-    cost=40,
+    cost=30,
 )
 
 

@@ -9,7 +9,7 @@ from bench.method import AboutMethod
 ABOUT = AboutMethod(
     home=("annotation",),
     paper="Vaswani et al. (2017). Attention Is All You Need",
-    cost=60,
+    cost=45,
 )
 
 

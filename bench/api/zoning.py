@@ -7,6 +7,7 @@ from typing import Any
 
 import geopandas as gpd
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from bench import registry
 from bench.about import Device
@@ -55,7 +56,9 @@ def zones(
     changed, run = distribute(settings or {}, [file]).get(file.name, {}), Run(seed, resolve_device(device))
     opened = open_city(prepare(city))
     try:
-        found = find_zones(opened.view, Entrant(file.load(Method)(**changed), run), k)
+        entrant = Entrant(file.load(Method)(**changed), run)
+        with threadpool_limits(1):  # sums depend on the thread count, and zones should not
+            found = find_zones(opened.view, entrant, k)
     except InputError:
         raise
     except Exception as error:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -91,6 +92,15 @@ class CityView:
     def parcels(self) -> Regions:
         """The land between roads, railways and rivers."""
         return cut_parcels(np.concatenate([self.roads, self.barriers]), self.bounds)
+
+    def copy(self) -> "CityView":
+        """One whose arrays can be changed without changing this."""
+        arrays: dict[str, Any] = {
+            name: value.copy() for name, value in vars(self).items() if isinstance(value, np.ndarray)
+        }
+        return replace(
+            self, categories=replace(self.categories, codes=self.categories.codes.copy()), **arrays
+        )
 
     def hide(self, rows: Array) -> "CityView":
         return replace(self, categories=self.categories.hide(rows))

@@ -18,11 +18,15 @@ PIXEL_METRES = 10, 25
 
 
 class UsesCategories(RegionEmbedder):
-    level: int = Field(0, ge=0, le=3)
-    """The category level; 0 takes the coarsest with ten categories or more, like the paper's fourteen."""
+    category_level: int = Field(0, ge=0, le=3)
+    """0 takes broad categories, like the paper's fourteen."""
 
     def categories(self, city: CityView) -> Categories:
-        return city.categories.at_level(self.level) if self.level else broad_categories(city.categories)
+        return (
+            city.categories.at_level(self.category_level)
+            if self.category_level
+            else broad_categories(city.categories)
+        )
 
     def counts(self, city: CityView, regions: Regions) -> Array:
         return regions.total(city.xy, self.categories(city).one_hot())

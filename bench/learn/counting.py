@@ -1,5 +1,6 @@
 """The categories worth counting."""
 
+import numpy as np
 from scipy import sparse
 
 from bench.city.view import Categories
@@ -21,6 +22,12 @@ def category_columns(categories: Categories) -> sparse.csr_array:
 
 
 def broad_categories(categories: Categories) -> Categories:
-    """The coarsest level that has ten categories or more, or else the finest."""
-    levels = (categories.at_level(depth + 1) for depth in range(categories.depth))
-    return next((level for level in levels if len(level) >= 10), categories)
+    """The top level. If it has fewer than ten, second-level categories with 1% of the POIs are split off."""
+    top, second = categories.at_level(1), categories.at_level(2)
+    if len(top) >= 10:
+        return top
+    large = np.bincount(second.codes[second.known], minlength=len(second)) >= 0.01 * second.known.sum()
+    broad = Categories.of(
+        [*(path if kept else path[:1] for path, kept in zip(second.paths, large, strict=True)), None]
+    )
+    return Categories(broad.paths, broad.codes[second.codes])

@@ -17,6 +17,7 @@ from bench.spatial.neighbours import nearest_others
 
 BATCH_POIS = 256
 HIDDEN = 256
+PARTS = 3
 
 
 class UsesGridFeatures(Method):
@@ -39,11 +40,24 @@ class UsesGps2Vec(Method, Training):
     """The GPS encoding's cells along each side of the city."""
     neighbours: PositiveInt = 20
     """The network learns the categories of this many nearest POIs."""
-    epochs: PositiveInt = 20
+    epochs: PositiveInt = 12
 
     def gps2vec_features(self, city: CityView, run: Run) -> Array:
-        """The mix of categories that a network predicts from a soft grid encoding of the place."""
-        near = city.categories.codes[nearest_others(city.xy, self.neighbours)]
+        """The mix of categories that a network predicts from a soft grid encoding of the place.
+
+        A network learns a POI's label from its neighbours' targets, so each third of the POIs is described
+        by one that never saw that third's labels.
+        """
+        part = np.random.default_rng(run.seed).permutation(len(city)) % PARTS
+        features = np.zeros((len(city), len(city.categories)), dtype=np.float32)
+        for rows in (np.flatnonzero(part == index) for index in np.unique(part)):
+            codes = city.categories.codes.copy()
+            codes[rows] = len(city.categories)
+            features[rows] = self._predicted_mix(city, codes, rows, run)
+        return features
+
+    def _predicted_mix(self, city: CityView, known: Array, asked: Array, run: Run) -> Array:
+        near = known[nearest_others(city.xy, self.neighbours)]
         codes = torch.as_tensor(near, device=run.device)
         cells = (city.xy - city.bounds[:2]) / np.subtract(city.bounds[2:], city.bounds[:2]) * self.lattice
         places = torch.as_tensor(cells, dtype=torch.float32, device=run.device)
@@ -61,4 +75,4 @@ class UsesGps2Vec(Method, Training):
 
         self.fit(network, losses, run)
         with torch.no_grad():  # square roots of shares have unit length
-            return torch.cat([(log_mix(part) / 2).exp().cpu() for part in places.split(8192)]).numpy()
+            return torch.cat([(log_mix(part) / 2).exp().cpu() for part in places[asked].split(8192)]).numpy()

@@ -9,6 +9,7 @@ from pydantic import BaseModel, model_validator
 from bench import registry
 from bench.about import AboutMethod
 from bench.city.catalog import find_manifest
+from bench.files import digest
 from bench.report.board import Board, Entry
 from bench.report.markdown import to_markdown
 from bench.report.table import table_of
@@ -18,7 +19,7 @@ from bench.runner.record import Record, read
 PREFACE = """# Leaderboards
 
 Generated from `results/` by `python -m bench leaderboard`. The [protocol](../docs/protocol.md) explains the
-scores and the tests, and [cities](../docs/cities.md) credits the data. Times are for one CPU thread.
+scores and the tests, and [cities](../docs/cities.md) credits the data. Times are for one thread.
 """
 
 
@@ -34,9 +35,11 @@ class Submission(BaseModel, frozen=True):
         if [record.seed for record in self.records] != list(range(SEEDS)):
             raise ValueError(f"it must hold seeds 0 to {SEEDS - 1}, in order")
         if not all(map(is_standard, self.records)):
-            raise ValueError("it must use the standard protocol, the linear probe and default settings")
-        if len({(record.contest, record.method, record.method_hash) for record in self.records}) > 1:
-            raise ValueError("its seeds are from different methods, cities or versions")
+            raise ValueError(
+                "it must use the standard protocol, the linear probe, default settings and one thread"
+            )
+        if len({conditions(record) for record in self.records}) > 1:
+            raise ValueError("its seeds are from different code, data, libraries or devices")
         for record in self.records:
             metric, folds = registry.find_task(record.task).about.main_metric, record.scores.folds
             total = sum(fold.size * (fold.metrics.get(metric) or 0) for fold in folds)
@@ -50,12 +53,14 @@ class Submission(BaseModel, frozen=True):
 
 
 def is_standard(record: Record) -> bool:
-    return (record.protocol, record.probe, record.changed, record.task_changed) == (
-        "standard",
-        "linear",
-        {},
-        {},
-    )
+    plain = not record.changed and not record.task_changed
+    return plain and (record.protocol, record.probe, record.threads) == ("standard", "linear", 1)
+
+
+def conditions(record: Record) -> str:
+    """What an entry's seeds must share."""
+    hashes = record.method_hash, record.task_hash, record.city_hash
+    return digest(record.contest, record.method, hashes, record.libraries, record.device)
 
 
 def is_current(record: Record) -> bool:

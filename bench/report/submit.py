@@ -7,7 +7,7 @@ from pathlib import Path
 from bench import registry
 from bench.city.catalog import find_manifest, manifests
 from bench.errors import InputError
-from bench.report.published import Submission, is_current, is_standard
+from bench.report.published import Submission, conditions, is_current, is_standard
 from bench.runner.plan import SEEDS, expand
 from bench.runner.record import Record, read
 from bench.runner.slot import Choice
@@ -35,17 +35,18 @@ def gather(
             read(Record, path)
             for path in sorted(folder.glob("*.json"), key=lambda path: path.stat().st_mtime)
         ]
-        newest = {
-            record.seed: record
+        fit = [
+            record
             for record in records
             if is_standard(record) and is_current(record)
             if (record.method_hash, record.task_hash) == (method.hash, task.hash)
-        }
+        ]
+        newest = {record.seed: record for record in fit if conditions(record) == conditions(fit[-1])}
         if missing := [seed for seed in range(SEEDS) if seed not in newest]:
             if records:
                 left_out.append(
                     f"{method.name} on {task.name} in {city.name} lacks seeds {missing} with today's code, "
-                    "default settings and the standard protocol. Run it again."
+                    "default settings, one thread and the standard protocol. Run it again."
                 )
         else:
             submissions.append(

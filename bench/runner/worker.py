@@ -4,10 +4,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-import torch
-
 from bench.city.store import open_city
-from bench.entrant import Entrant
+from bench.entrant import Entrant, make_repeatable
 from bench.errors import InputError
 from bench.memory import peak_memory
 from bench.method import Method, Run
@@ -35,7 +33,7 @@ def _evaluate(slot: Slot, progress: Callable[[float], None]) -> tuple[Result, by
     task, method = _load(slot.task, Task), _load(slot.method, Method)
     assert isinstance(task, Task)
     assert isinstance(method, Method)
-    _make_repeatable(slot)
+    make_repeatable(slot.device, slot.threads)
     city = open_city(slot.city_folder, slot.city)
     entrant = Entrant(method, Run(slot.seed, slot.device, progress), slot.vectors_file)
     task.prepare(city)
@@ -80,12 +78,3 @@ def _load(choice: Choice[About], base: type[Settings]) -> Settings:
             )
         _loaded[key] = kind
     return _loaded[key](**choice.changed)
-
-
-def _make_repeatable(slot: Slot) -> None:
-    torch.set_num_threads(slot.threads)
-    torch.set_flush_denormal(True)  # weight decay drives idle weights there, where arithmetic is slow
-    # One CPU thread is repeatable as it is, and this switch takes a second to import.
-    if slot.device != "cpu" or slot.threads > 1:
-        torch.use_deterministic_algorithms(True, warn_only=True)
-        torch.utils.deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]

@@ -87,8 +87,12 @@ def test_each_ablation_changes_the_answer(posed, name, settings):
         lambda city, question: spatial_context(city).toarray(),
         lambda city, question: method("geodfnet").build(city, question, Run()).place.codes.values.numpy(),
         lambda city, question: method("gsf").grid_features(city).toarray() > 0,
+        lambda city, question: (
+            torch.manual_seed(0),
+            method("gps2vec", epochs=1).gps2vec_features(city, Run()),
+        )[1],
     ],
-    ids=["stpa", "geodfnet", "gsf"],
+    ids=["stpa", "geodfnet", "gsf", "gps2vec"],
 )
 def test_a_training_pois_context_does_not_hold_its_own_label(posed, context):
     city, question = posed

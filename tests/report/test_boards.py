@@ -132,6 +132,7 @@ def test_submit_publishes_and_regenerates(store):
         {"changed": {"a": 1}},
         {"protocol": "paper"},
         {"city_version": "old"},
+        {"threads": 2},
     ],
 )
 def test_submit_refuses_what_is_incomplete_stale_or_not_standard(store, change, caplog):

@@ -10,14 +10,17 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics import cohen_kappa_score
 
 from bench.learn.denoising import denoise
-from tasks.class_metrics import agreement_metrics, chance_agreement, match_clusters
+from tasks.class_metrics import kappa_by_unit, match_clusters
 from tasks.clustering import scored_parcels
 from tests.support import evaluate, method, view_of
 
 
 def agreement(truth, clusters):
     predicted = match_clusters(truth, clusters)
-    return predicted, agreement_metrics(truth, predicted, chance_agreement(truth, predicted))
+    return predicted, {
+        "kappa": kappa_by_unit(truth, predicted).mean(),
+        "accuracy": np.mean(truth == predicted),
+    }
 
 
 def test_the_papers_table_2():
@@ -36,6 +39,18 @@ def test_kappa_agrees_with_scikit_learn_for_any_number_of_clusters(seed, k):
     predicted, scores = agreement(truth, clusters)
     assert scores["kappa"] == pytest.approx(cohen_kappa_score(truth, predicted))
     assert len(set(predicted[predicted >= 0])) == min(k, 4)
+
+
+def test_a_units_contribution_is_its_jackknife_pseudo_value():
+    rng = np.random.default_rng(0)
+    truth = rng.choice(3, 2000, p=[0.6, 0.3, 0.1])
+    predicted = np.where(rng.random(2000) < 0.3, truth, rng.integers(-1, 3, 2000))
+    whole = cohen_kappa_score(truth, predicted)
+    without = [cohen_kappa_score(np.delete(truth, unit), np.delete(predicted, unit)) for unit in range(20)]
+    np.testing.assert_allclose(
+        kappa_by_unit(truth, predicted)[:20], 2000 * whole - 1999 * np.array(without), atol=0.01
+    )
+    np.testing.assert_allclose(kappa_by_unit(truth, np.zeros(2000, int)), 0, atol=1e-12)
 
 
 @pytest.mark.parametrize("graph", [True, False], ids=["mgae", "msda"])
@@ -71,7 +86,7 @@ def test_the_planted_zones_are_recovered(demo, name, kappa):
 
 def test_the_papers_protocol_finds_the_five_planted_zones(demo):
     scores = evaluate("clustering", demo, "kde-mgae", protocol="paper").scores
-    assert (scores.details["k"], scores.test, len(scores.folds)) == (5, "paired-t", 1)
+    assert scores.details["k"] == 5
 
 
 def test_folds_average_to_the_citys_kappa_and_the_constant_scores_zero(demo):

@@ -81,3 +81,15 @@ def test_set2set_under_the_papers_protocol_beats_the_constant(demo, task_name, m
     assert pooled.scores.pooled[metric] < 0.8 * constant.scores.pooled[metric]
     assert pooled.scores.test == "paired-t"
     assert pooled.predictions["id"].tolist() == constant.predictions["id"].tolist()
+
+
+def test_a_method_that_scribbles_on_its_inputs_harms_no_later_run(demo):
+    class Vandal(RegionEmbedder):
+        def embed_regions(self, city, regions, run):
+            for values in (city.categories.codes, city.xy, regions.centres):
+                values[:] = 0
+            return regions.centres
+
+    before = evaluate("functional-zone", demo, "counts").scores
+    evaluate("functional-zone", demo, Vandal())
+    assert evaluate("functional-zone", demo, "counts").scores == before
