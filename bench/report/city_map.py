@@ -6,17 +6,17 @@ from itertools import cycle
 import numpy as np
 import pandas as pd
 import shapely
-from matplotlib import colormaps, font_manager
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
-from matplotlib.path import Path
 
 from bench.arrays import Array
 from bench.city.model import City
+from bench.drawing import add_legend, can_draw, polygon_paths
 from bench.spatial.grid import Bounds, Grid
 from bench.spatial.lines import segments_of
 
@@ -26,7 +26,6 @@ POI, ROAD, BARRIER = "#b2182b", "#333333", "#2166ac"
 # Pale colours first, so that POIs and roads stand out on the commonest land uses.
 PALETTE = colormaps["tab20"]([3, 9, 17, 13, 11, 15, 19, 2, 8, 16, 12, 10, 14, 18, 4, 0])
 WATER, GREEN = colormaps["tab20"]([1, 5])
-FONTS = ("DejaVu Sans", "Noto Sans CJK SC", "Microsoft YaHei", "PingFang SC", "WenQuanYi Micro Hei")
 
 
 def draw_city(city: City) -> bytes:
@@ -76,7 +75,10 @@ def _draw(axes: Axes, city: City, bounds: Bounds, uses: dict[str, Array], weight
             xy = shapely.get_coordinates(land["geometry"].to_numpy())
             axes.scatter(xy[:, 0], xy[:, 1], s=60 * weight**3, color=uses[use], marker="s", lw=0)
         else:
-            axes.add_collection(PathCollection(_paths(land), facecolors=uses[use], lw=0), autolim=False)
+            axes.add_collection(
+                PathCollection(polygon_paths(land["geometry"].to_numpy()), facecolors=uses[use], lw=0),
+                autolim=False,
+            )
     roads = seen(city.roads)
     main = roads["main"].astype(bool)
     for lines, colour, width in (
@@ -103,30 +105,21 @@ def _dots(axes: Axes, city: City, bounds: Bounds, weight: float) -> None:
 def _population(figure: Figure, axes: Axes, city: City) -> None:
     units = city.population.dropna()
     density = units["people"].to_numpy() / shapely.area(units["geometry"].to_numpy()) * 1e6
-    shades = PathCollection(_paths(units), array=density, cmap="YlGnBu", norm=PowerNorm(0.5), lw=0, alpha=0.7)
+    shades = PathCollection(
+        polygon_paths(units["geometry"].to_numpy()),
+        array=density,
+        cmap="YlGnBu",
+        norm=PowerNorm(0.5),
+        lw=0,
+        alpha=0.7,
+    )
     axes.add_collection(shades, autolim=False)
     _dots(axes, city, city.info.bounds, weight=0.3)
     axes.set_title("Population: white has no label")
     figure.colorbar(shades, ax=axes, shrink=0.6, label="people per km²")
 
 
-def _paths(polygons: pd.DataFrame) -> list[Path]:
-    """One for each shape, holes and all."""
-    parts, shape = shapely.get_parts(
-        shapely.orient_polygons(polygons["geometry"].to_numpy()), return_index=True
-    )
-    rings, part = shapely.get_rings(parts, return_index=True)
-    xy, ring = shapely.get_coordinates(rings, return_index=True)
-    codes = np.where(np.diff(ring, prepend=-1), Path.MOVETO, Path.LINETO)
-    cuts = np.searchsorted(shape[part[ring]], np.arange(1, len(polygons)))
-    return [Path(*piece) for piece in zip(np.split(xy, cuts), np.split(codes, cuts), strict=True)]
-
-
 def _legend(figure: Figure, city: City, uses: dict[str, Array]) -> None:
-    fonts = [name for name in FONTS if name in font_manager.get_font_names()]
-    letters = {
-        code for name in fonts for code in font_manager.get_font(font_manager.findfont(name)).get_charmap()
-    }
     marks: list[Line2D | Patch] = [Line2D([], [], marker="o", ls="", color=POI, label="POIs")]
     for layer, colour, label in (
         (city.roads, ROAD, "roads"),
@@ -135,10 +128,6 @@ def _legend(figure: Figure, city: City, uses: dict[str, Array]) -> None:
         marks += [Line2D([], [], color=colour, label=label)] if len(layer) else []
     for number, (use, shade) in enumerate(list(uses.items())[: len(PALETTE)], 1):
         # The summary numbers the classes too, for scripts that no installed font can draw.
-        name = use[:24] if letters.issuperset(map(ord, use)) else "(see the summary)"
+        name = use[:24] if can_draw(use) else "(see the summary)"
         marks.append(Patch(color=tuple(shade), label=f"{number} {name}"))
-    legend = figure.legend(
-        handles=marks, loc="outside lower center", ncols=7, frameon=False, prop={"family": fonts}
-    )
-    for text in legend.get_texts():
-        text.set_parse_math(False)
+    add_legend(figure, marks, columns=7)

@@ -1,12 +1,15 @@
 """Commands from start to end, each in a process of its own."""
 
 import json
+import time
 
 import pytest
 
 from bench.city.prepare import prepare
 from tests.reference.dense_graph import TWINS
 from tests.support import command
+
+pytestmark = pytest.mark.benchmark(timer=time.perf_counter)
 
 
 @pytest.mark.parametrize("line", ["--help", "list methods", "leaderboard --check"])
