@@ -19,9 +19,9 @@ from bench.method import Method, Run
 from bench.runner.overrides import distribute
 from bench.runner.plan import resolve_device
 from bench.runner.result import Result
-from bench.zones.finding import find_zones
-from bench.zones.pictures import COLOURS, draw_curves, draw_map
-from bench.zones.writing import FORMATS, write_zones
+from bench.zoning.finding import find_zones
+from bench.zoning.pictures import COLOURS, draw_curves, draw_map
+from bench.zoning.writing import FORMATS, write_zones
 
 
 @dataclass(frozen=True)

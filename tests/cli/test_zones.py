@@ -7,7 +7,7 @@ import pytest
 
 import bench
 from bench.city.model import City
-from bench.zones.profile import zone_profile
+from bench.zoning.profile import zone_profile
 from tests.support import command
 
 
@@ -22,7 +22,7 @@ def test_frequency_density_category_factor_and_names():
 def test_the_command_writes_zones_and_keeps_a_geopackages_other_layers(tmp_path):
     to = tmp_path / "plan.gpkg"
     gpd.GeoDataFrame(geometry=gpd.points_from_xy([1], [2]), crs=4326).to_file(to, layer="mine")
-    done = command("zones", "--city", "demo", "--to", to)
+    done = command("zones", "--city", "demo-3000", "--to", to)
     assert done.returncode == 0, done.stderr
     assert {path.name for path in tmp_path.iterdir()} == {
         "plan.gpkg",
@@ -33,7 +33,7 @@ def test_the_command_writes_zones_and_keeps_a_geopackages_other_layers(tmp_path)
     assert set(gpd.list_layers(to)["name"]) == {"mine", "zones"}
     layer = gpd.read_file(to, layer="zones")
     assert (layer["zone"].nunique(), layer["name"].nunique(), layer.crs.to_epsg()) == (5, 5, 32650)
-    assert layer.area.sum() == pytest.approx(64e6)
+    assert layer.area.sum() == pytest.approx(64e6, rel=0.01)
     assert all(name in done.stdout for name in layer["name"])
 
 

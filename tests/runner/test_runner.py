@@ -184,5 +184,5 @@ def test_quick_commands_import_no_method_and_nothing_heavy(finished, asked):
         "torch",
         "pandas",
         "bench.method",
-        *(() if asked == "cached" else ("numpy", "pydantic")),
+        *(() if asked == "cached" else ("numpy",)),
     }

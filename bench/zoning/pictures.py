@@ -9,7 +9,7 @@ from matplotlib.patches import Patch
 from bench.city.view import CityView
 from bench.drawing import add_legend, can_draw, fonts, polygon_paths
 from bench.spatial.lines import segments_of
-from bench.zones.finding import Zoning
+from bench.zoning.finding import Zoning
 
 COLOURS = colormaps["tab20"]([6, 2, 0, 4, 8, 16, 18, 10, 12, 15, 7, 3, 1, 5, 9, 17, 19, 11, 13, 14])
 

@@ -14,7 +14,7 @@ from bench.errors import InputError
 from bench.learn.counting import broad_categories
 from bench.pooling import region_vectors
 from bench.spatial.regions import Regions
-from bench.zones.profile import zone_profile
+from bench.zoning.profile import zone_profile
 
 log = logging.getLogger(__name__)
 
