@@ -22,7 +22,7 @@ PUBLISHED = {
     "deepwalk": (
         67.2,
         False,
-        {"walks": 80, "walk_length": 40, "window": 10, "objective": "hierarchical-softmax"},
+        {"walks": 10, "walk_length": 40, "dimension": 64, "objective": "hierarchical-softmax"},
     ),
     "gae": (71.5, True, {"hidden": 32, "dimension": 16, "activation": "relu", "epochs": 200}),
     "dgi": (82.3, True, {"dimension": 512, "epochs": 300}),
