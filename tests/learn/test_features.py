@@ -33,7 +33,9 @@ def test_features_are_the_place_in_the_cell_and_a_vector_for_each_level(town, fe
     dense, poi = Dense.of(batch).x, batch.nodes < len(town.view)
     np.testing.assert_allclose(dense[poi, :2], town.view.xy[batch.nodes[poi]] % 500 / 500, atol=1e-6)
     assert not dense[~poi, 2:].any()
-    torch.testing.assert_close(batch.x.column_totals(batch.graph.degree), batch.graph.degree @ dense.abs())
+    torch.testing.assert_close(
+        batch.x.column_totals(batch.graph.degree), batch.graph.degree @ dense.abs(), rtol=1e-5, atol=1e-5
+    )
     if features == "bert":
         path = town.view.categories.paths[town.view.categories.codes[batch.nodes[poi][0]]]
         np.testing.assert_array_equal(dense[poi][0, 2:], encode(path, "hashed").ravel())

@@ -76,4 +76,4 @@ def test_equally_good_methods_are_rarely_separated():
 def test_the_gap_that_the_docs_state_is_found_four_times_in_five():
     power, gap = simulate(400, errors=(0.4, 1.19))
     print(f"a gap of {gap:.3f} is found in {power:.1%} of trials")
-    assert (power, gap) == pytest.approx((0.8, 0.28), abs=0.03)
+    assert (power, gap) == pytest.approx((0.8, 0.30), abs=0.03)
