@@ -10,6 +10,7 @@ from typing import Literal
 Protocol = Literal["standard", "paper"]
 Probe = Literal["linear", "mlp", "trees"]
 Device = Literal["auto", "cpu", "cuda"]
+Datum = Literal["wgs84", "gcj02", "bd09"]
 
 
 @dataclass(frozen=True, kw_only=True)

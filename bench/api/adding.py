@@ -8,13 +8,14 @@ from pathlib import Path
 import shapely
 
 from bench import registry
+from bench.about import Datum
 from bench.api import Names
 from bench.city.catalog import OwnCity, new_city
 from bench.city.info import CityInfo
 from bench.city.model import LAYERS, City
 from bench.city.own.build import build_city
 from bench.city.own.install import install
-from bench.city.own.recipe import Datum, Recipe, read_recipe
+from bench.city.own.recipe import Recipe, read_recipe
 from bench.city.tally import Tally
 from bench.report.city_map import draw_city, land_uses
 from bench.spatial.grid import CELL_METRES

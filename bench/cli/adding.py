@@ -1,11 +1,11 @@
 """`add-city`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option
 
-Datum = Literal["wgs84", "gcj02", "bd09"]
+from bench.about import Datum
 
 
 def add_city(

@@ -4,15 +4,15 @@ import codecs
 import os
 import tomllib
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import tomli_w
 from pydantic import Field, ValidationError, field_validator
 
+from bench.about import Datum
 from bench.errors import InputError
 from bench.settings import Settings
 
-Datum = Literal["wgs84", "gcj02", "bd09"]
 SINGLE_FILES = ("osm", "roads", "population", "land_use")
 PREFACE = """\
 # Each key is a flag of add-city. After a change: poibench add-city THIS_FILE
