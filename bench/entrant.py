@@ -1,7 +1,6 @@
 """A method as a task sees it: seeded, given copies, its answers checked and its POI vectors shared."""
 
 import random
-import time
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,7 +12,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from bench.files import atomic
-from bench.memory import peak_memory
+from bench.meters import clock, peak_memory
 from bench.method import (
     Annotator,
     Array,
@@ -84,12 +83,12 @@ class Entrant:
             with np.load(self.vectors_file) as stored:
                 self.reused_seconds, self.reused_memory_mb = stored["cost"].tolist()
                 return np.asarray(stored["vectors"])
-        start = time.perf_counter()
+        start = clock()
         with peak_memory() as peak:
             vectors = self.embed_pois(city)
         if self.vectors_file:
             with atomic(self.vectors_file) as scratch, scratch.open("wb") as file:
-                np.savez(file, vectors=vectors, cost=[time.perf_counter() - start, peak()])
+                np.savez(file, vectors=vectors, cost=[clock() - start, peak()])
         return vectors
 
     def seed(self) -> None:

@@ -1,13 +1,12 @@
 """Carries out one run, inside a worker process."""
 
-import time
 from collections.abc import Callable
 from pathlib import Path
 
 from bench.city.store import open_city
 from bench.entrant import Entrant, make_repeatable
 from bench.errors import InputError
-from bench.memory import peak_memory
+from bench.meters import clock, peak_memory
 from bench.method import Method, Run
 from bench.registry import About
 from bench.runner.fingerprint import library_versions
@@ -37,7 +36,7 @@ def _evaluate(slot: Slot, progress: Callable[[float], None]) -> tuple[Result, by
     city = open_city(slot.city_folder, slot.city)
     entrant = Entrant(method, Run(slot.seed, slot.device, progress), slot.vectors_file)
     task.prepare(city)
-    start = time.perf_counter()
+    start = clock()
     with peak_memory() as peak:
         outcome = task.evaluate(city, entrant, slot.protocol, slot.probe)
     record = Record(
@@ -60,7 +59,7 @@ def _evaluate(slot: Slot, progress: Callable[[float], None]) -> tuple[Result, by
         libraries=library_versions(),
         device=slot.device,
         threads=slot.threads,
-        seconds=round(time.perf_counter() - start + entrant.reused_seconds, 2),
+        seconds=round(clock() - start + entrant.reused_seconds, 2),
         peak_memory_mb=round(max(peak(), entrant.reused_memory_mb)),
     )
     lon, lat = city.lon_lat(outcome.predictions[["x", "y"]].to_numpy()).T

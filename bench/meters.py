@@ -1,12 +1,21 @@
-"""Measures a process's peak memory over a stretch of work."""
+"""Measures the time and the peak memory of a stretch of work."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import psutil
 
 SAMPLE_SECONDS = 0.05
+SCHEDULING = Path("/proc/thread-self/schedstat")
+
+
+def clock() -> float:
+    """Wall seconds. On Linux, less those spent queueing for a core, so other programs do not add to them."""
+    queued = int(SCHEDULING.read_text().split()[1]) / 1e9 if SCHEDULING.exists() else 0
+    return time.perf_counter() - queued
 
 
 @contextmanager
