@@ -10,6 +10,8 @@ from typing import Literal
 Protocol = Literal["standard", "paper"]
 Probe = Literal["linear", "mlp", "trees"]
 Device = Literal["auto", "cpu", "cuda"]
+Role = Literal["poi", "region", "annotator"]
+Format = Literal["markdown", "html", "latex", "csv"]
 Datum = Literal["wgs84", "gcj02", "bd09"]
 
 
@@ -24,14 +26,24 @@ class AboutMethod:
     """Rough seconds for one seed on Beijing. It orders the runs and feeds the estimate of time left."""
     default_for: tuple[str, ...] = ()
     """The commands that use it when they are given no method."""
+    developed_on: tuple[str, ...] = ()
+    """The cities whose scores guided its design. Their boards mark it."""
+    disclosure: str = ""
+    """What else a reader of its scores should know, such as how often the other cities were scored."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class AboutTask:
     metrics: dict[str, Literal["higher", "lower"]] = field(default_factory=dict)
     """Each metric and which way is better. The first one ranks."""
+    pooling: dict[str, Literal["root-mean-square", "none"]] = field(default_factory=dict)
+    """The metrics whose pooled score is not the size-weighted mean of the folds'."""
+    folds: int = 10
+    """How many folds five seeds cover, under the standard protocol."""
     needs: tuple[str, ...] = ()
     """The city's layers that it cannot do without."""
+    predicts: bool = False
+    """Whether `predict` can map its truth over a whole city."""
     version: int = 1
     """Raise it when units, folds, probe or metrics change: versions never share a table."""
 

@@ -1,11 +1,14 @@
 """What the maps share."""
 
+import io
+import warnings
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from functools import cache
 
 import numpy as np
 import shapely
-from matplotlib import font_manager
+from matplotlib import font_manager, rc_context
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.path import Path
@@ -27,6 +30,19 @@ def polygon_paths(polygons: Array) -> list[Path]:
 
 def fonts() -> list[str]:
     return [name for name in FONTS if name in font_manager.get_font_names()]
+
+
+def plain_text() -> AbstractContextManager[None]:
+    """Text made inside is drawn as it is, in whichever installed font has its characters."""
+    return rc_context({"text.parse_math": False, "font.family": fonts()})
+
+
+def png_of(figure: Figure) -> bytes:
+    picture = io.BytesIO()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure.savefig(picture, format="png")
+    return picture.getvalue()
 
 
 def can_draw(text: str) -> bool:

@@ -1,6 +1,9 @@
 """A method as a task sees it: seeded, given copies, its answers checked and its POI vectors shared."""
 
+import os
 import random
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +13,7 @@ import numpy as np
 import torch
 from numpy.typing import ArrayLike
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from bench.files import atomic
 from bench.meters import clock, peak_memory
@@ -69,12 +73,7 @@ class Entrant:
             return _checked(self.method.embed_pois(city.copy(), self.run), len(city), "POI")
         if not isinstance(self.method, Annotator):
             raise ContractError("it takes no role: subclass PoiEmbedder, RegionEmbedder or Annotator")
-        train = np.flatnonzero(city.categories.known)
-        validation = np.random.default_rng(self.run.seed).permutation(len(train)) % 10 == 9
-        question = Question(
-            tuple(city.categories.labels), train, city.categories.codes[train], validation, train[:0]
-        )
-        vectors = self.method.annotate(city.copy(), deepcopy(question), self.run).vectors()
+        vectors = self.method.annotate(city.copy(), Question.about(city, self.run.seed), self.run).vectors()
         return _checked(_narrowed(vectors, self.run.seed), len(city), "POI")
 
     def shared_poi_vectors(self, city: CityView) -> Array:
@@ -97,13 +96,26 @@ class Entrant:
         torch.manual_seed(self.run.seed)
 
 
-def make_repeatable(device: str, threads: int) -> None:
+@contextmanager
+def repeatable(device: str, threads: int) -> Iterator[None]:
+    """Sums depend on the thread count and on a GPU's scheduling. The caller's settings come back after."""
+    before = torch.get_num_threads(), torch.are_deterministic_algorithms_enabled()
+    # One CPU thread is repeatable as it is, and the switch takes a second to import.
+    switch = (device != "cpu" or threads > 1) and not before[1]
+    os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
     torch.set_num_threads(threads)
     torch.set_flush_denormal(True)  # weight decay drives idle weights there, where arithmetic is slow
-    # One CPU thread is repeatable as it is, and this switch takes a second to import.
-    if device != "cpu" or threads > 1:
+    if switch:
         torch.use_deterministic_algorithms(True, warn_only=True)
         torch.utils.deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]
+    try:
+        with threadpool_limits(threads):
+            yield
+    finally:
+        torch.set_num_threads(before[0])
+        torch.set_flush_denormal(False)
+        if switch:
+            torch.use_deterministic_algorithms(False)
 
 
 def _narrowed(vectors: Any, seed: int) -> Any:

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from bench.about import AboutMethod
 from bench.arrays import Array
 from bench.city.view import CityView
@@ -51,6 +53,13 @@ class Question:
     validation: Array
     """For each row in `train`, whether it is set aside for early stopping and choosing settings."""
     targets: Array
+
+    @classmethod
+    def about(cls, city: CityView, seed: int) -> "Question":
+        """One that teaches every known category, and asks nothing."""
+        train = np.flatnonzero(city.categories.known)
+        validation = np.random.default_rng(seed).permutation(len(train)) % 10 == 9
+        return cls(tuple(city.categories.labels), train, city.categories.codes[train], validation, train[:0])
 
 
 @dataclass(frozen=True)

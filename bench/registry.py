@@ -2,10 +2,15 @@
 
 import ast
 import importlib
+import importlib.util
+import logging
+import os
+import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from importlib import metadata
 from pathlib import Path
 from types import ModuleType
 from typing import Generic, TypeVar
@@ -16,6 +21,9 @@ from bench.shipped import ROOT
 
 About = TypeVar("About", bound=AboutMethod | AboutTask)
 Base = TypeVar("Base")
+ENTRY_POINTS = "poibench.methods"
+_method_folders: set[Path] = set()
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -28,6 +36,12 @@ class Plugin(Generic[About]):
     path: Path
     module: str | None
     """The name to import it by; None for a user's own file."""
+    package: Path | None = None
+    """The folder of the installed package that it comes from, if that is not poibench."""
+
+    @property
+    def is_vectors(self) -> bool:
+        return self.path.suffix.lower() == ".parquet"
 
     def load(self, base: type[Base]) -> type[Base]:
         """Run the file, and return the one subclass of `base` that it defines."""
@@ -49,14 +63,23 @@ TaskFile = Plugin[AboutTask]
 
 @cache
 def methods() -> dict[str, MethodFile]:
-    """Every shipped method, cheapest first."""
+    """Every shipped method, and those that installed packages register; cheapest first."""
     found = [*_scan("methods", AboutMethod), *_scan("baselines", AboutMethod)]
+    for point in metadata.entry_points(group=ENTRY_POINTS):
+        try:
+            found.append(_installed(point, taken={"all", *(file.name for file in found)}))
+        except InputError as error:
+            log.warning("The installed method '%s' is left out: %s", point.name, error)
     return {file.name: file for file in sorted(found, key=lambda file: (file.about.cost, file.name))}
 
 
 @cache
 def tasks() -> dict[str, TaskFile]:
     return {file.name: file for file in _scan("tasks", AboutTask)}
+
+
+def studies() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((ROOT / "methods" / "studies").glob("*.toml"))}
 
 
 def find_task(name: str) -> TaskFile:
@@ -66,14 +89,16 @@ def find_task(name: str) -> TaskFile:
 
 
 def find_method(name: str) -> MethodFile:
-    """A shipped method by its name, or a user's by the path of its `.py` file."""
-    if not name.endswith(".py"):
+    """A shipped method by its name, or a user's by the path of its `.py` file or its vectors."""
+    if not name.lower().endswith((".py", ".parquet")):
         if name.lower() not in methods():
             raise unknown("method", name, methods())
         return methods()[name.lower()]
     path = Path(name).expanduser().resolve()
     if not path.is_file():
         raise InputError(f"There is no method file at {path}.")
+    if path.suffix.lower() == ".parquet":
+        return Plugin(path.name.lower(), "Vectors from a file.", AboutMethod(cost=0), path, None)
     name = _name_of(path)
     if name in methods():
         if methods()[name].path.resolve() == path:
@@ -106,6 +131,26 @@ def _scan(folder: str, kind: type[About]) -> Iterator[Plugin[About]]:
             yield Plugin(_name_of(path), summary, about, path, module)
 
 
+def _installed(point: metadata.EntryPoint, taken: set[str]) -> MethodFile:
+    """Its file is found without importing it, or the package around it."""
+    name, (top, *inner) = point.name.replace("_", "-").lower(), point.module.split(".")
+    if name in taken or not re.fullmatch(r"\w[\w-]*", name):
+        raise InputError("its name is taken, or is not made of letters, digits and hyphens.")
+    spec = importlib.util.find_spec(top)
+    packages = list(map(Path, (spec and spec.submodule_search_locations) or []))
+    places = [(package.joinpath(*inner), package) for package in packages]
+    files = [
+        (file, package) for at, package in places for file in (at / "__init__.py", at.with_suffix(".py"))
+    ]
+    if spec and spec.origin and not packages and not inner:
+        files = [(Path(spec.origin), Path(spec.origin).with_suffix(""))]
+    for path, package in files:
+        if path.is_file():
+            summary, about = _describe(path, AboutMethod)
+            return Plugin(name, summary, about or AboutMethod(), path, point.module, package)
+    raise InputError(f"there is no module {point.module}.")
+
+
 def _name_of(path: Path) -> str:
     return path.stem.replace("_", "-").lower()
 
@@ -131,8 +176,20 @@ def _run_file(path: Path) -> ModuleType:
     # Bytecode is dated to the second, so it could outlive a quick edit of a helper.
     writes_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     sys.path.insert(0, str(path.parent))
+    _forget_helpers(path.parent)
     try:
         exec(compile(path.read_bytes(), path, "exec"), vars(module))
     finally:
         sys.dont_write_bytecode = writes_bytecode
     return module
+
+
+def _forget_helpers(folder: Path) -> None:
+    """A notebook lives on while helpers are edited, and two methods may each have one of the same name."""
+    _method_folders.add(folder)
+    for name, module in list(sys.modules.items()):
+        top = name.partition(".")[0]
+        file = type(module) is ModuleType and top != "bench" and vars(module).get("__file__")
+        homes = [str(folder / top) + end for folder in _method_folders for end in (".py", os.sep)]
+        if isinstance(file, str) and file.startswith(tuple(homes)):
+            del sys.modules[name]

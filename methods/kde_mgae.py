@@ -21,13 +21,16 @@ class KdeMgae(UsesDensity):
     layers: PositiveInt = 3
     noise: float = Field(0.4, ge=0, lt=1)
     penalty: PositiveFloat = 1e-5
+    thinning: float = Field(0, ge=0, lt=1)
+    """The share of POIs to leave out at random, for the paper's study of sparse data."""
 
     def embed_regions(self, city: CityView, regions: Regions, run: Run) -> Array:
         pairs, size = facing_pairs(regions), len(regions)
         links = sparse.csr_array((np.ones(len(pairs)), tuple(pairs.T)), (size, size))
         links = links + links.T + sparse.eye_array(size)
         scale = sparse.diags_array(links.sum(axis=1) ** -0.5)
-        vectors = self.density(city, regions)
+        left_out = np.flatnonzero(np.random.default_rng(run.seed).random(len(city)) < self.thinning)
+        vectors = self.density(city.hide(left_out), regions)
         for _ in range(self.layers):
             vectors = denoise(vectors, scale @ links @ scale, self.noise, self.penalty)
         return vectors

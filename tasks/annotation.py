@@ -26,7 +26,8 @@ ABOUT = AboutTask(
         "precision": "higher",
         "recall": "higher",
         "unseen_accuracy": "higher",
-    }
+    },
+    folds=5,
 )
 SMALLEST_CLASS = 50
 # For each paper: the tenths to test on, the tenths to validate on, and its test.

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 import pandas as pd
+from pydantic import Field
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 from bench.about import AboutTask, Probe, Protocol
@@ -29,12 +30,16 @@ ABOUT = AboutTask(
         "ari": "higher",
         "silhouette": "higher",
     },
+    pooling={"nmi": "none", "ari": "none", "silhouette": "none"},
     needs=("land_use", "roads"),
 )
 SMALLEST_SHARE = 0.02
 
 
 class Clustering(Task):
+    k: int = Field(0, ge=0, le=100)
+    """The number of clusters; 0 leaves it to the protocol."""
+
     def prepare(self, city: City) -> None:
         scored_parcels(city)
 
@@ -45,8 +50,8 @@ class Clustering(Task):
         # All parcels are clustered, so that which of them have a label plays no part.
         vectors = region_vectors(entrant, city.view, units.regions, with_count=False)
         found = (
-            cluster(vectors, len(units.classes), seed)
-            if protocol == "standard"
+            cluster(vectors, self.k or len(units.classes), seed)
+            if self.k or protocol == "standard"
             else choose(scan(vectors, seed))
         )
         clusters = found.labels[units.labelled]

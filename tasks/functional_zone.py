@@ -12,7 +12,9 @@ from .land_use import land_use_units
 from .metrics import share_metrics
 from .region_task import RegionTask, Units
 
-ABOUT = AboutTask(metrics={"kl": "lower", "l1": "lower", "cosine": "higher"}, needs=("land_use",))
+ABOUT = AboutTask(
+    metrics={"kl": "lower", "l1": "lower", "cosine": "higher"}, needs=("land_use",), predicts=True
+)
 
 
 class FunctionalZone(RegionTask):

@@ -14,7 +14,12 @@ from bench.scores import Metrics
 from .metrics import density_metrics
 from .region_task import RegionTask, Units
 
-ABOUT = AboutTask(metrics={"r2": "higher", "rmse": "lower", "mae": "lower"}, needs=("population",))
+ABOUT = AboutTask(
+    metrics={"r2": "higher", "rmse": "lower", "mae": "lower"},
+    pooling={"rmse": "root-mean-square"},
+    needs=("population",),
+    predicts=True,
+)
 
 
 class Population(RegionTask):

@@ -19,6 +19,7 @@ from bench.city.own.recipe import Recipe, read_recipe
 from bench.city.tally import Tally
 from bench.report.city_map import draw_city, land_uses
 from bench.spatial.grid import CELL_METRES
+from bench.text import printable
 
 log = logging.getLogger(__name__)
 SHOWN_CATEGORIES = 8
@@ -106,8 +107,7 @@ def _summary(own: OwnCity, city: City, tallies: dict[str, Tally], tasks: list[st
         f"Manifest: {own.manifest_file}",
         f"Next: poibench run --task all --city {own.name}",
     ]
-    # Users' text must not steer the terminal.
-    return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
+    return "\n".join(map(printable, lines))
 
 
 def _categories(city: City) -> list[str]:

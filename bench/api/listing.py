@@ -1,5 +1,6 @@
 """`list` and `fetch`."""
 
+import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,13 @@ def list_cities() -> list[dict[str, Any]]:
     return [
         {"name": city.name, "summary": city.summary, "credit": city.credit} for city in manifests().values()
     ] + [{"name": city.name, "summary": city.summary, "credit": ""} for city in own_cities().values()]
+
+
+def list_studies() -> list[dict[str, Any]]:
+    return [
+        {"name": name, "summary": tomllib.loads(path.read_text("utf-8"))["title"]}
+        for name, path in registry.studies().items()
+    ]
 
 
 def fetch(city: str) -> Path:

@@ -1,17 +1,34 @@
-"""`submit` and `leaderboard`."""
+"""`submit`, `leaderboard` and `results`."""
 
 import logging
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING, get_args
 
+from bench import registry
+from bench.about import Format
 from bench.api import Names, as_list
-from bench.errors import InputError
+from bench.errors import InputError, unknown
 from bench.files import write_text
-from bench.report.published import leaderboard_text
+from bench.report.board import Board
+from bench.report.local import local_boards
+from bench.report.pages import generated_files, render
+from bench.report.published import SHIPPED, among_published, fold_sizes, published_boards
+from bench.report.rows import flat, rows_of
 from bench.report.submit import gather
-from bench.shipped import ROOT
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 log = logging.getLogger(__name__)
 BOARDS = Path("leaderboards")
+
+
+class Markdown(str):
+    """Text that a notebook shows as tables."""
+
+    def _repr_markdown_(self) -> str:
+        return self
 
 
 def submit(
@@ -23,10 +40,11 @@ def submit(
     boards: str | Path = BOARDS,
 ) -> list[Path]:
     """Publish the complete, standard results under `out` and regenerate the tables. Returns the new files."""
-    boards = Path(boards)
+    boards = Path(boards).expanduser()
     if not (boards / "results").is_dir():
         raise InputError(
-            f"There is no {boards / 'results'} folder. Submit from a clone of poibench, or give --boards."
+            f"There is no {boards / 'results'} folder. Submit from a clone of poibench, "
+            "or give --boards the clone's leaderboards folder."
         )
     submissions, left_out = gather(Path(out).expanduser(), as_list(task), as_list(city), as_list(method))
     for reason in left_out:
@@ -35,25 +53,106 @@ def submit(
         raise InputError(
             f"Nothing in {out} is ready to submit. An entry needs five finished seeds on a built-in city."
         )
+    folds = {
+        (board.city, board.task): fold_sizes(entry.records)
+        for board in published_boards(boards)
+        for entry in board.ranked
+    }
+    for submission in submissions:
+        first, sizes = submission.records[0], fold_sizes(submission.records)
+        if folds.setdefault((first.city, first.task), sizes) != sizes:
+            raise InputError(
+                f"{first.method} on {first.task} in {first.city} is refused: its folds differ from the "
+                "board's. Prepare the city with the releases in constraints.txt, and run it again."
+            )
     for submission in submissions:
         write_text(submission.path(boards), submission.model_dump_json() + "\n")
     leaderboard(boards=boards)
     return [submission.path(boards) for submission in submissions]
 
 
-def leaderboard(*, boards: str | Path = BOARDS, check: bool = False) -> str:
-    """The published boards as Markdown. In a clone, also write them or, with `check`, refuse stale ones.
+def leaderboard(
+    task: Names = (),
+    city: Names = (),
+    *,
+    format: Format = "markdown",
+    to: str | Path | None = None,
+    out: str | Path | None = None,
+    boards: str | Path = BOARDS,
+    check: bool = False,
+) -> str:
+    """The published boards as text, with the local results under `out` among them if that is given.
 
-    Elsewhere, the results that ship with poibench are shown and nothing is written.
+    `to` is a file for the text or, for "html", the site's folder, whose first page's path is returned.
+    In a clone, a call with none of these also regenerates the tables or, with `check`, refuses stale ones.
     """
-    boards = Path(boards)
-    if not (boards / "results").is_dir():
-        if check or boards != BOARDS:
-            raise InputError(f"There is no {boards / 'results'} folder.")
-        return leaderboard_text(ROOT / BOARDS)
-    text, page = leaderboard_text(boards), boards / "README.md"
-    if not check:
-        write_text(page, text)
-    elif not page.exists() or page.read_text("utf-8") != text:
-        raise InputError(f"{page} is stale. Run `python -m bench leaderboard`, and commit it.")
-    return text
+    if format not in get_args(Format):
+        raise unknown("format", format, get_args(Format))
+    folder, whole = results_folder(boards), not (task or city or out or to or format == "html")
+    if check and not whole:
+        raise InputError("--check is about all the published tables. Give it no option but --boards.")
+    found = _boards(task, city, out, folder)
+    if format == "html":
+        from bench.report.site import write_site
+
+        return str(write_site(found, Path(to or "site").expanduser()))
+    if check or (whole and folder is not SHIPPED):
+        for path, text in generated_files(folder, found).items():
+            if path.exists() and path.read_text("utf-8") == text:
+                continue
+            if check:
+                raise InputError(f"{path} is stale. Run `python -m bench leaderboard`, and commit it.")
+            write_text(path, text)
+    text = render(found, format)
+    if to:
+        write_text(Path(to).expanduser(), text)
+    return Markdown(text) if format == "markdown" else text
+
+
+def results(
+    task: Names = (), city: Names = (), *, out: str | Path | None = None, boards: str | Path = BOARDS
+) -> "pd.DataFrame":
+    """The rows of `leaderboard`, with the columns of `run`."""
+    import pandas as pd
+
+    found = _boards(task, city, out, results_folder(boards))
+    return pd.DataFrame(flat([row for board in found for row in rows_of(board)]))
+
+
+def results_folder(boards: str | Path) -> Path:
+    """A clone's published results or, elsewhere, those that ship with poibench."""
+    boards = Path(boards).expanduser()
+    if (boards / "results").is_dir():
+        return boards
+    if boards != BOARDS:
+        raise InputError(f"There is no {boards / 'results'} folder.")
+    return SHIPPED
+
+
+def _boards(task: Names, city: Names, out: str | Path | None, folder: Path) -> list[Board]:
+    found = published_boards(folder)
+    # A board says which of the published methods it lacks.
+    every = {entry.method for board in found for entry in board.entries}
+    found = [
+        replace(board, lacking=sorted(every - {entry.method for entry in board.entries})) for board in found
+    ]
+    if out:
+        if not (
+            local := [
+                among_published(board, folder, always=True) for board in local_boards(Path(out).expanduser())
+            ]
+        ):
+            raise InputError(f"{out} holds no results. --out names the folder that `run` wrote to.")
+        joined = {(board.city, board.task) for board in local if any(entry.yours for entry in board.entries)}
+        found = [*local, *(board for board in found if (board.city, board.task) not in joined)]
+    for kind, names, known in (
+        ("task", task, registry.tasks()),
+        ("city", city, {board.city for board in found}),
+    ):
+        if (wanted := {name.lower() for name in as_list(names)}) and "all" not in wanted:
+            if strangers := wanted - set(known):
+                raise unknown(f"{kind} for a board", min(strangers), known)
+            found = [board for board in found if getattr(board, kind) in wanted]
+    if not found and (task or city):
+        raise InputError("There is no board for that task in that city.")
+    return found

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from bench.cli import adding, listing, publishing, running, zoning
+from bench.cli import adding, applying, authoring, listing, publishing, running
 from bench.errors import InputError
 
 app = typer.Typer(
@@ -17,13 +17,13 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(running.run)
-app.command("list")(listing.list_)
-app.command()(listing.fetch)
-app.command()(adding.add_city)
-app.command()(zoning.zones)
-app.command()(publishing.submit)
-app.command()(publishing.leaderboard)
+for command in (
+    *(running.run, running.compare, running.sweep, authoring.new, authoring.check),
+    *(publishing.leaderboard, publishing.submit, publishing.verify),
+    *(applying.zones, applying.embed),
+    *(listing.list_, listing.fetch, adding.add_city, applying.export),
+):
+    app.command(command.__name__.strip("_").replace("_", "-"))(command)
 
 
 def main() -> None:

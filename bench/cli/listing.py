@@ -8,11 +8,11 @@ from bench.api import listing
 from bench.cli.options import Json, print_json
 
 
-def list_(kind: Annotated[Literal["tasks", "methods", "cities"], Argument()], as_json: Json = False) -> None:
-    """List the tasks, methods or cities."""
-    rows = {"tasks": listing.list_tasks, "methods": listing.list_methods, "cities": listing.list_cities}[
-        kind
-    ]()
+def list_(
+    kind: Annotated[Literal["tasks", "methods", "cities", "studies"], Argument()], as_json: Json = False
+) -> None:
+    """List the tasks, the methods, the cities, or the studies that `sweep` knows."""
+    rows = getattr(listing, f"list_{kind}")()
     if as_json:
         print_json(rows)
         return

@@ -1,18 +1,35 @@
-"""The options that several commands take."""
+"""The options that several commands take, and the ways that they answer."""
 
 import json
+import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
 
+from bench.about import Device, Probe, Protocol
 from bench.errors import InputError
 
 Tasks = Annotated[list[str], Option("--task", metavar="NAME", help="A task, or 'all'. Repeats.")]
 Cities = Annotated[list[str], Option("--city", metavar="NAME", help="A city, or 'all'. Repeats.")]
+City = Annotated[str, Option("--city", metavar="NAME")]
 Methods = Annotated[
-    list[str], Option("--method", metavar="NAME", help="A method, a .py file, or 'all'. Repeats.")
+    list[str],
+    Option("--method", metavar="NAME", help="A method, a .py file, a .parquet file, or 'all'. Repeats."),
 ]
+Method = Annotated[str | None, Option("--method", metavar="NAME", help="Any method, or a .py file.")]
+Seeds = Annotated[int, Option(metavar="N", help="Train and score with seeds 0 to N-1.")]
+Seed = Annotated[int, Option(metavar="N")]
+Protocols = Annotated[Protocol, Option(help="Block folds, or each paper's own split.")]
+Probes = Annotated[Probe, Option(help="What learns the truth from the vectors.")]
+Devices = Annotated[Device, Option(help="Where torch trains.")]
+Jobs = Annotated[
+    int | None, Option(metavar="N", help="Runs at once. [default: what cores, GPUs and memory allow]")
+]
+Threads = Annotated[int, Option(metavar="N", help="Threads for each run.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this dask scheduler's workers.")]
+Timeout = Annotated[float | None, Option(metavar="SECONDS", help="Fail a run that takes longer.")]
 Out = Annotated[Path, Option(metavar="DIR", help="The result store.")]
 Json = Annotated[bool, Option("--json", help="Print JSON on stdout.")]
 Assignments = Annotated[
@@ -24,17 +41,35 @@ Assignments = Annotated[
 
 
 def parse_settings(assignments: list[str]) -> dict[str, Any]:
-    settings = {}
-    for assignment in assignments:
-        key, equals, value = (part.strip() for part in assignment.partition("="))
-        if not (key and equals):
-            raise InputError(f"--set takes KEY=VALUE, not '{assignment}'.")
-        try:
-            settings[key] = json.loads(value) if value.startswith("[") else value
-        except json.JSONDecodeError as error:
-            raise InputError(f"--set {assignment}: write a list as [1, 2].") from error
-    return settings
+    return {key: _value(key, text) for key, text in map(_split, assignments)}
+
+
+def parse_grid(assignments: list[str]) -> dict[str, list[Any]]:
+    """Commas part the values, except inside a list's brackets."""
+    grid: dict[str, list[Any]] = {}
+    for key, text in map(_split, assignments):
+        values = re.split(r"[,，](?![^\[]*\])", text)
+        grid.setdefault(key, []).extend(_value(key, value.strip()) for value in values if value.strip())
+    return grid
+
+
+def _split(assignment: str) -> tuple[str, str]:
+    key, equals, value = (part.strip() for part in assignment.partition("="))
+    if not (key and equals):
+        raise InputError(f"--set takes KEY=VALUE, not '{assignment}'.")
+    return key, value
+
+
+def _value(key: str, text: str) -> Any:
+    try:
+        return json.loads(text) if text.startswith("[") else text
+    except json.JSONDecodeError as error:
+        raise InputError(f"--set {key}={text}: write a list as [1, 2].") from error
 
 
 def print_json(value: object) -> None:
     print(json.dumps(value, indent=1, ensure_ascii=False))
+
+
+def print_files(files: Iterable[Path]) -> None:
+    print("Wrote", *files, sep="\n  ")

@@ -1,6 +1,5 @@
 """A city's layers drawn over each other, with a close-up in which a shift between them is plain."""
 
-import io
 from itertools import cycle
 
 import numpy as np
@@ -16,7 +15,7 @@ from matplotlib.patches import Patch, Rectangle
 
 from bench.arrays import Array
 from bench.city.model import City
-from bench.drawing import add_legend, can_draw, polygon_paths
+from bench.drawing import add_legend, can_draw, png_of, polygon_paths
 from bench.spatial.grid import Bounds, Grid
 from bench.spatial.lines import segments_of
 
@@ -42,9 +41,7 @@ def draw_city(city: City) -> bytes:
     for axes in third:
         _population(figure, axes, city)
     _legend(figure, city, uses)
-    picture = io.BytesIO()
-    figure.savefig(picture, format="png")
-    return picture.getvalue()
+    return png_of(figure)
 
 
 def land_uses(city: City) -> list[str]:

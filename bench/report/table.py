@@ -1,14 +1,23 @@
 """A board as plain text cells, for any format to lay out and escape."""
 
+from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 from bench.report.board import Board, Entry
 from bench.report.statistics import FEWEST_FOLDS, LEVEL, Comparison
+from bench.text import printable
 
 TESTS = {
     "corrected-t": "corrected resampled t-test over folds",
     "paired-t": "paired t-test over runs",
     "wilcoxon": "Wilcoxon signed-rank test over runs",
+}
+MARKS = {
+    "*": "a control",
+    "†": "a method outside its home task",
+    "‡": "a method that was developed on this city, so its score may flatter it",
+    "◂": "a local run; the others are published",
 }
 
 
@@ -20,83 +29,97 @@ class Table:
     leading: list[bool]
     """For each row, whether it is the best or is not separated from it."""
     notes: list[str]
+    lesser: range = range(0)
+    """The columns of the metrics that do not rank."""
 
 
 def table_of(board: Board) -> Table:
-    best = board.ranked[0] if board.ranked else None
-    to_best, to_control = board.against(best), board.against(board.best_control)
-    arrows = {"higher": "↑", "lower": "↓"}
-    metrics = [f"{metric} {arrows[better]}" for metric, better in board.about.metrics.items()]
-    leading = [entry is best or (entry in to_best and to_best[entry].p >= LEVEL) for entry in board.ranked]
     rows = [
         [
-            f"{rank}{'=' if tied and entry is not best else ''}",
-            label(board, entry),
-            *(_score(*entry.summary(metric)) for metric in board.about.metrics),
-            "best" if entry is best else _interval(to_best.get(entry)),
-            "best control" if entry is board.best_control else _standing(board, to_control.get(entry)),
+            f"{rank}{'=' if entry in board.leaders[1:] else ''}",
+            marked(entry, _marks(board, entry)),
+            *(score(*entry.summary(metric)) for metric in board.about.metrics),
+            "best" if rank == 1 else interval(board.to_best.get(entry)),
+            "best control" if entry is board.best_control else board.standing(board.to_control.get(entry)),
             f"{entry.seconds:.1f}",
+            f"{entry.memory_mb / 1000:.1f}",
         ]
-        for rank, (entry, tied) in enumerate(zip(board.ranked, leading, strict=True), start=1)
+        for rank, entry in enumerate(board.ranked, start=1)
     ]
-    header = ["#", "method", *metrics, "vs best", "vs best control", "s/seed"]
+    header = ["#", "method", *metric_header(board), "vs best", "vs best control", "s/seed", "GB"]
+    leading = [entry in board.leaders for entry in board.ranked]
+    return Table(
+        title_of(board), header, rows, leading, _notes(board), range(3, 2 + len(board.about.metrics))
+    )
+
+
+def title_of(board: Board) -> str:
     city = board.city + (" (synthetic)" if board.synthetic else "")
-    title = f"{board.task} in {city}: {board.protocol} protocol, {board.probe} probe"
-    return Table(title, header, rows, leading, _notes(board, tested=bool(to_best)))
+    return f"{board.task} in {city}: {board.protocol} protocol, {board.probe} probe"
 
 
-def label(board: Board, entry: Entry) -> str:
-    settings = "".join(f" {name}={value}" for name, value in entry.changed.items())
-    return entry.method + settings + ("*" if entry.about.control else "†" if _is_guest(board, entry) else "")
+def metric_header(board: Board) -> list[str]:
+    return [
+        f"{metric} {'↑' if better == 'higher' else '↓'}" for metric, better in board.about.metrics.items()
+    ]
 
 
-def _is_guest(board: Board, entry: Entry) -> bool:
-    return bool(entry.about.home) and board.task not in entry.about.home
+def settings_of(changed: dict[str, Any]) -> str:
+    return "".join(f" {name}={value}" for name, value in changed.items())
 
 
-def _score(mean: float | None, sd: float | None) -> str:
+def marked(entry: Entry, marks: str) -> str:
+    return printable(entry.method + settings_of(entry.changed)) + marks + " ◂" * entry.yours
+
+
+def score(mean: float | None, sd: float | None) -> str:
     if mean is None:
         return "n/a"
     digits = 0 if abs(mean) >= 100 else 3
     return f"{mean:z.{digits}f}" + ("" if sd is None else f" ± {sd:.{digits}f}")
 
 
-def _interval(comparison: Comparison | None) -> str:
+def interval(comparison: Comparison | None) -> str:
     if comparison is None:
         return ""
     return f"{comparison.difference:+z.3f} ± {comparison.high - comparison.difference:.3f}"
 
 
-def _standing(board: Board, comparison: Comparison | None) -> str:
-    if comparison is None:
-        return ""
-    if comparison.p >= LEVEL:
-        return "not separated"
-    return "better" if board.sign * comparison.difference > 0 else "worse"
+def _marks(board: Board, entry: Entry) -> str:
+    about = entry.about
+    is_guest = bool(about.home) and board.task not in about.home
+    return ("*" if about.control else "†" * is_guest) + "‡" * (board.city in about.developed_on)
 
 
-def _notes(board: Board, tested: bool) -> list[str]:
+def _notes(board: Board) -> list[str]:
     notes = []
     if board.ranked:
-        first = board.ranked[0].records
-        notes.append(f"Scores are mean ± s.d. over {len(first)} seeds." if len(first) > 1 else "One seed.")
-        if changed := first[0].task_changed:
+        first = board.ranked[0].records[0]
+        seeds = Counter(len(entry.records) for entry in board.ranked).most_common(1)[0][0]
+        notes.append(f"Scores are mean ± s.d. over {seeds} seeds." if seeds > 1 else "One seed.")
+        notes += [
+            f"{entry.method} has {len(entry.records)}."
+            for entry in board.ranked
+            if len(entry.records) != seeds
+        ]
+        if first.task_changed:
+            notes.append(f"Task settings:{settings_of(first.task_changed)}.")
+        if board.to_best:
             notes.append(
-                "Task settings: " + ", ".join(f"{name}={value}" for name, value in changed.items()) + "."
-            )
-        if tested:
-            notes.append(
-                f"= marks an entry that is not separated from the best ({TESTS[first[0].scores.test]}, "
+                f"= marks an entry that is not separated from the best ({TESTS[first.scores.test]}, "
                 f"Holm's correction, {LEVEL:.0%}). 'vs best' is the paired difference in "
                 f"{board.about.main_metric}, ± the half-width of its uncorrected 95% interval."
             )
-        elif len(board.ranked) > 1:
-            notes.append(f"No differences were tested: that takes {FEWEST_FOLDS} seeds here.")
-    if board.best_control:
-        notes.append("* marks a control.")
-    if any(_is_guest(board, entry) and not entry.about.control for entry in board.ranked):
-        notes.append("† marks a method outside its home task.")
-    unranked = [
+        if len(board.to_best) < len(board.ranked) - 1:
+            which = "Some differences were not" if board.to_best else "No differences were"
+            notes.append(f"{which} tested: that takes {FEWEST_FOLDS} seeds here.")
+    used = "".join(_marks(board, entry) + "◂" * entry.yours for entry in board.ranked)
+    notes += [f"{mark} marks {meaning}." for mark, meaning in MARKS.items() if mark in used]
+    lines = [" ".join(notes)] if notes else []
+    lines += [
         f"{entry.method} {entry.status}: {entry.reason}" for entry in board.entries if not entry.records
     ]
-    return [" ".join(notes), *unranked] if notes else unranked
+    return [
+        *map(printable, lines),
+        *([f"Not yet run here: {', '.join(board.lacking)}."] if board.lacking else []),
+    ]

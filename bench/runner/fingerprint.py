@@ -5,36 +5,25 @@ import site
 import sys
 import sysconfig
 from collections.abc import Iterator
-from functools import cache, lru_cache
-from importlib import metadata
+from functools import lru_cache
 from pathlib import Path
 
 from bench.files import digest
 from bench.registry import is_about, parse
+from bench.shipped import ROOT
 
 PACKAGE = Path(__file__).parents[1]
-LIBRARIES = (
-    "gensim",
-    "numpy",
-    "scikit-learn",
-    "scipy",
-    "shapely",
-    "torch",
-    "torch-geometric",
-    "transformers",
-)
 
 
-@cache
-def library_versions() -> dict[str, str]:
-    found = {name: next(iter(metadata.distributions(name=name)), None) for name in LIBRARIES}
-    versions = {name: distribution.version for name, distribution in found.items() if distribution}
-    return {"python": sysconfig.get_python_version(), **versions}
+def fingerprint(path: Path, *, own_file: bool = False, package: Path | None = None) -> str:
+    """Comments, docstrings, layout and `ABOUT` do not count."""
+    hashes = source_hashes(path, own_file=own_file, package=package)
+    return digest(sorted((file.name, code) for file, code in hashes.items()))
 
 
-def fingerprint(path: Path, *, own_file: bool = False) -> str:
-    """Comments, docstrings, layout and `ABOUT` do not count. A user's `own_file` may import helpers."""
-    roots = [path.parent, *_user_folders()] if own_file else []
+def source_hashes(path: Path, *, own_file: bool = False, package: Path | None = None) -> dict[Path, str]:
+    """A user's `own_file` may import helpers, and an installed method the rest of its `package`."""
+    roots = [path.parent, *user_folders()] if own_file else []
     hashes: dict[Path, str] = {}
     waiting = [path]
     while waiting:
@@ -42,16 +31,25 @@ def fingerprint(path: Path, *, own_file: bool = False) -> str:
             hashes[file], imports = _read(file, file.read_bytes())
             for level, parts in imports:
                 if level:
-                    folders = [file.parents[level - 1]]
+                    folders = list(file.parents[level - 1 : level])
+                elif parts[:2] == ("bench", "shipped"):
+                    folders, parts = [ROOT], parts[2:]
                 elif parts[0] == "bench":
                     folders = [PACKAGE.parent]
+                elif package and parts[0] == package.name:
+                    folders = [package.parent]
                 else:
                     folders = [] if file.is_relative_to(PACKAGE) else roots
                 waiting += [found for folder in folders for found in _files_run(folder, parts)]
-    return digest(sorted((file.name, code) for file, code in hashes.items()))
+    return hashes
 
 
-def _user_folders() -> list[Path]:
+def imported_names(path: Path) -> list[str]:
+    """What a file imports by absolute name, such as `bench.method.Run`."""
+    return [".".join(parts) for level, parts in _read(path, path.read_bytes())[1] if not level]
+
+
+def user_folders() -> list[Path]:
     installed = [Path(folder) for folder in (sysconfig.get_path("stdlib"), *site.getsitepackages())]
     folders = [Path(entry).resolve() for entry in sys.path if "site-packages" not in entry]
     return [

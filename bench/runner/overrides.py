@@ -14,7 +14,7 @@ def distribute(values: Mapping[str, Any], files: Sequence[Plugin[Any]]) -> dict[
     """For each file's name, its settings that differ from the defaults. `maskpoi.epochs` names one file."""
     if not values:
         return {}
-    kinds = {file.name: _load(file) for file in files}
+    kinds = {file.name: Settings if file.is_vectors else _load(file) for file in files}
     wanted: dict[str, dict[str, Any]] = {name: {} for name in kinds}
     for key in sorted(values, key=lambda key: "." in key):
         owner, _, setting = key.lower().rpartition(".")

@@ -1,9 +1,10 @@
 """From a request to the runs that answer it. Nothing here imports a method, unless settings are changed."""
 
-import ctypes
-import sys
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -13,6 +14,7 @@ from bench.city.catalog import city_names, find_city
 from bench.city.info import read_info
 from bench.city.prepare import prepare
 from bench.errors import InputError, unknown
+from bench.runner.environment import Environment, environment_here
 from bench.runner.overrides import distribute
 from bench.runner.slot import Choice, Slot
 
@@ -33,6 +35,8 @@ class Request:
     device: Device = "auto"
     jobs: int | None = None
     threads: int = 1
+    scheduler: str | None = None
+    timeout: float | None = None
     out: Path = Path("runs")
 
     def __post_init__(self) -> None:
@@ -43,6 +47,18 @@ class Request:
             raise InputError(f"--seeds takes 1 to {MOST_SEEDS}, not {self.seeds}.")
         if self.threads < 1 or (self.jobs is not None and self.jobs < 1):
             raise InputError("--jobs and --threads must be 1 or more.")
+        if self.timeout is not None and not 0 < self.timeout < math.inf:
+            raise InputError(f"--timeout takes a number of seconds above 0, not {self.timeout:g}.")
+        if not (self.tasks and self.cities):
+            raise InputError("Name a task and a city.")
+
+    @cached_property
+    def environment(self) -> Environment:
+        if not self.scheduler:
+            return environment_here(self.device)
+        from bench.runner.cluster import workers_environment
+
+        return workers_environment(self.scheduler, self.device)
 
 
 def plan(request: Request) -> list[Slot]:
@@ -62,8 +78,10 @@ def plan(request: Request) -> list[Slot]:
     changed = distribute(request.settings, [*tasks, *methods.values()])
     task_choices = {file.name: Choice.of(file, changed.get(file.name)) for file in tasks}
     method_choices = {name: Choice.of(file, changed.get(name)) for name, file in methods.items()}
-    device = resolve_device(request.device)
+    environment = request.environment
     folders = [prepare(city.name) for city in cities]
+    for file, folder in product((file for file in methods.values() if file.is_vectors), folders):
+        _check_vectors(file.path, folder)
     return [
         Slot(
             out=request.out.expanduser().resolve(),
@@ -74,7 +92,7 @@ def plan(request: Request) -> list[Slot]:
             protocol=request.protocol,
             probe=request.probe,
             seed=seed,
-            device=device,
+            environment=environment,
             threads=request.threads,
         )
         for folder, info in zip(folders, map(read_info, folders), strict=True)
@@ -93,20 +111,8 @@ def expand(names: Sequence[str], every: Iterable[str], find: Callable[[str], Fou
     return found
 
 
-def resolve_device(device: Device) -> str:
-    if device != "cpu" and _has_cuda():
-        return "cuda"
-    if device == "cuda":
-        raise InputError("--device cuda needs an NVIDIA GPU and a CUDA build of PyTorch. Use --device cpu.")
-    return "cpu"
+def _check_vectors(path: Path, city: Path) -> None:
+    from bench.city.store import open_city
+    from bench.vectors_file import read_vectors
 
-
-def _has_cuda() -> bool:
-    try:
-        # Looking for the driver first spares most machines the import of torch.
-        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
-    except OSError:
-        return False
-    import torch
-
-    return torch.cuda.is_available()
+    read_vectors(path, open_city(city))

@@ -13,11 +13,12 @@ from bench.runner.slot import Slot
 
 SCORING_SECONDS = 1.0
 STARTUP_SECONDS = 10.0
+MOST_BARS = 8
 
 
 class Display:
     def __init__(self, slots: list[Slot], reused: int, jobs: int) -> None:
-        self._costs = _expected_seconds(slots)
+        self._costs = expected_seconds(slots)
         self._runs, self._reused, self._jobs = len(slots), reused, jobs
         self._total, self._underway = sum(self._costs.values()), dict[Path, float]()
         self._start = time.monotonic()
@@ -30,7 +31,9 @@ class Display:
             redirect_stdout=False,
             disable=not (self._console.is_terminal or self._console.is_jupyter),
         )
-        self._overall, *self._workers = (self._bars.add_task("", total=1) for _ in range(jobs + 1))
+        self._overall, *self._workers = (
+            self._bars.add_task("", total=1, visible=False) for _ in range(MOST_BARS + 1)
+        )
 
     def __enter__(self) -> Self:
         self._console.print(f"{self._runs} to run on {self._jobs} worker(s); {self._reused} already settled.")
@@ -44,12 +47,16 @@ class Display:
     def running(self, fractions: list[tuple[Slot, float]]) -> None:
         self._underway = {slot.record_file: fraction for slot, fraction in fractions}
         self._bars.update(
-            self._overall, completed=1 - self._cost_left() / self._total, description=self._status()
+            self._overall,
+            completed=1 - self._cost_left() / self._total,
+            description=self._status(),
+            visible=True,
         )
         for bar in self._workers[len(fractions) :]:
             self._bars.update(bar, visible=False)
         for bar, (slot, fraction) in zip(self._workers, fractions, strict=False):
-            self._bars.update(bar, completed=fraction, description=f"{slot.method.name}, seed {slot.seed}")
+            run = f"{slot.method.name}, seed {slot.seed}"
+            self._bars.update(bar, completed=fraction, description=run, visible=True)
 
     def finished(self, slot: Slot, result: Result) -> None:
         del self._costs[slot.record_file]
@@ -71,7 +78,7 @@ class Display:
         return f"{count}, about {timedelta(seconds=round(left * pace))} left" if self._costs else count
 
 
-def _expected_seconds(slots: list[Slot]) -> dict[Path, float]:
+def expected_seconds(slots: list[Slot]) -> dict[Path, float]:
     costs, trained = {}, set()
     for slot in slots:
         shared = slot.vectors_file in trained or slot.vectors_file.exists()

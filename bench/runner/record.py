@@ -31,6 +31,8 @@ class Record(BaseModel, frozen=True):
     city_hash: str
     task_hash: str
     method_hash: str
+    method_file: str | None = None
+    """The name of the file, for a method that is not installed."""
     libraries: dict[str, str]
     device: str
     threads: int

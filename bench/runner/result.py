@@ -3,7 +3,7 @@
 import traceback
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from bench.errors import InputError, NotApplicableError
 from bench.runner.record import Record
@@ -32,3 +32,13 @@ class Result:
         place = f" ({blame.name}, line {lines[-1]})" if blame and lines else ""
         message = " ".join(str(error).split())[:300]
         return cls("failed", f"{type(error).__name__}{': ' if message else ''}{message}{place}")
+
+
+class Answer(NamedTuple):
+    """All that a worker sends back."""
+
+    result: Result
+    predictions: bytes = b""
+    """As Parquet."""
+    vectors: bytes = b""
+    """The POI vectors, if this run trained them."""

@@ -1,17 +1,20 @@
 """One run that is wanted, and its place in the result store."""
 
+import hashlib
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic
 
 from bench.about import AboutMethod, AboutTask, Probe, Protocol
 from bench.city.info import CityInfo
 from bench.errors import InputError
-from bench.files import atomic, digest, write_text
+from bench.files import digest, write_bytes, write_text
 from bench.registry import About, Plugin
-from bench.runner.fingerprint import fingerprint, library_versions
+from bench.runner.environment import Environment
+from bench.runner.fingerprint import fingerprint
 from bench.runner.record import Record, read
+from bench.runner.result import Answer
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,11 @@ class Choice(Generic[About]):
 
     @classmethod
     def of(cls, file: Plugin[About], changed: dict[str, Any] | None = None) -> "Choice[About]":
-        return cls(file, changed or {}, fingerprint(file.path, own_file=file.module is None))
+        if file.is_vectors:
+            with file.path.open("rb") as content:
+                return cls(file, {}, hashlib.file_digest(content, "sha256").hexdigest()[:16])
+        code = fingerprint(file.path, own_file=file.module is None, package=file.package)
+        return cls(file, changed or {}, code)
 
     @property
     def name(self) -> str:
@@ -41,7 +48,7 @@ class Slot:
     protocol: Protocol
     probe: Probe
     seed: int
-    device: str
+    environment: Environment
     threads: int
 
     @cached_property
@@ -49,7 +56,7 @@ class Slot:
         """All that the method's output depends on."""
         method = (self.method.name, self.method.hash, self.method.changed)
         return digest(
-            self.city.hash, self.city.bounds, method, self.seed, self.device, self.threads, _harness()
+            self.city.hash, self.city.bounds, method, self.seed, self.threads, vars(self.environment)
         )
 
     @cached_property
@@ -73,22 +80,24 @@ class Slot:
         )
 
     def stored(self) -> Record | None:
-        """The finished run, if there is a whole one."""
+        """The finished run, if there is a whole and sound one."""
         try:
-            return read(Record, self.record_file) if self.predictions_file.exists() else None
+            record = read(Record, self.record_file)
         except (FileNotFoundError, InputError):
             return None
+        sound = self.predictions_file.exists() and not record.scores.disagreement(self.task.file.about)
+        return record if sound else None
 
-    def store(self, record: Record, predictions: bytes) -> None:
-        with atomic(self.predictions_file) as scratch:
-            scratch.write_bytes(predictions)
-        write_text(self.record_file, record.model_dump_json(indent=1))
+    def stored_vectors(self) -> bytes:
+        return self.vectors_file.read_bytes() if self.vectors_file.exists() else b""
 
-
-@cache
-def _harness() -> str:
-    """The libraries, and the code between a stored city and a method."""
-    package = Path(__file__).parents[1]
-    return digest(
-        library_versions(), fingerprint(package / "entrant.py"), fingerprint(package / "city/store.py")
-    )
+    def store(self, answer: Answer) -> None:
+        """The record comes last, since it marks the run as finished."""
+        for path, content in (
+            (self.vectors_file, answer.vectors),
+            (self.predictions_file, answer.predictions),
+        ):
+            if content:
+                write_bytes(path, content)
+        if answer.result.record:
+            write_text(self.record_file, answer.result.record.model_dump_json(indent=1))

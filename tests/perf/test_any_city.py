@@ -12,7 +12,7 @@ import bench
 from bench.city.prepare import prepare
 from bench.city.store import open_city
 from bench.city.view import Categories
-from bench.memory import peak_memory
+from bench.meters import peak_memory
 from bench.spatial.delaunay import delaunay_edges
 from bench.spatial.grid import Grid
 from bench.spatial.neighbours import nearest_others

@@ -7,7 +7,7 @@ from sklearn.neighbors import KernelDensity
 
 from bench.city.demo import generate_city
 from bench.clusters import cluster
-from bench.memory import peak_memory
+from bench.meters import peak_memory
 from bench.method import Run
 from bench.spatial.grid import Grid
 from bench.spatial.lines import segments_of

@@ -1,0 +1,93 @@
+"""A grid of settings, from a small TOML file or from the command line."""
+
+import math
+import tomllib
+from itertools import product
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import BeforeValidator, Field, ValidationError
+
+from bench.about import Probe, Protocol
+from bench.errors import InputError, unknown
+from bench.registry import studies
+from bench.settings import Settings
+
+MOST_POINTS = 1000
+VARIANT = "variant"
+OneOrSeveral = Annotated[
+    list[Any],
+    BeforeValidator(lambda value: list(value) if isinstance(value, list | tuple | range) else [value]),
+]
+Names = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+
+
+class Point(NamedTuple):
+    labels: dict[str, Any]
+    """Its place on each axis of the study."""
+    settings: dict[str, Any]
+
+
+class Study(Settings):
+    title: str = ""
+    method: Names = Field(default_factory=list)
+    task: Names = Field(default_factory=list)
+    city: Names = Field(default_factory=list)
+    seeds: int = 3
+    protocol: Protocol = "standard"
+    probe: Probe = "linear"
+    grid: dict[str, OneOrSeveral] = Field(default_factory=dict)
+    """The values of each setting. One value fixes it."""
+    variants: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    """Named sets of settings, for an ablation. They are one more axis."""
+
+    @classmethod
+    def of(cls, values: dict[str, Any], where: str = "The study") -> "Study":
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise InputError(f"{where}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}.") from error
+
+    def points(self) -> list[Point]:
+        axes = self.grid | ({VARIANT: list(self.variants)} if self.variants else {})
+        count = math.prod(map(len, axes.values()))
+        if not 2 <= count <= MOST_POINTS:
+            raise InputError(
+                f"A sweep takes 2 to {MOST_POINTS} combinations, and this has {count:,}. "
+                "List a setting's values, as in --set dimension=32,64,128."
+            )
+        points = []
+        for values in product(*axes.values()):
+            settings = dict(zip(axes, values, strict=True))
+            labels = {name: value for name, value in settings.items() if len(axes[name]) > 1}
+            variant = self.variants[settings.pop(VARIANT)] if self.variants else {}
+            points.append(Point(labels, settings | variant))
+        return points
+
+
+def read_study(name: str) -> Study:
+    """A shipped study by its name, or a user's by its path. Method files are found beside it."""
+    path = Path(name).expanduser() if name.lower().endswith(".toml") else studies().get(name.lower())
+    if path is None:
+        raise unknown("study", name, studies())
+    try:
+        values = tomllib.loads(path.read_text("utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    except ValueError as error:
+        raise InputError(f"{path} is not TOML in UTF-8: {error}.") from error
+    values = {key.lower(): value for key, value in values.items()}
+    if isinstance(grid := values.get("grid"), dict):
+        values["grid"] = _dotted(grid)
+    study = Study.of(values, str(path))
+    methods = [str(path.parent / Path(name).expanduser()) if "." in name else name for name in study.method]
+    return study.model_copy(update={"method": methods})
+
+
+def _dotted(grid: dict[str, Any]) -> dict[str, Any]:
+    """TOML reads `maskpoi.epochs` as a table within a table."""
+    tables = {key: value if isinstance(value, dict) else {"": value} for key, value in grid.items()}
+    return {
+        f"{key}.{name}".rstrip("."): value for key, table in tables.items() for name, value in table.items()
+    }

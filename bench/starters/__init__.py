@@ -1,0 +1,1 @@
+"""The working methods that `new` copies, one for each role."""
