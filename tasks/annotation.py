@@ -12,10 +12,10 @@ from bench.entrant import Entrant
 from bench.errors import NotApplicableError
 from bench.method import Array, Question
 from bench.scores import FoldScores, Scores, Test
+from bench.splitting import name_groups, stratified_parts
 from bench.task import Outcome, Task
 
 from .annotation_bridge import class_scores
-from .annotation_folds import FOLDS, name_groups, stratified_parts
 from .class_metrics import annotation_metrics, class_details
 
 ABOUT = AboutTask(
@@ -29,6 +29,7 @@ ABOUT = AboutTask(
     },
     folds=5,
 )
+FOLDS = ABOUT.folds
 SMALLEST_CLASS = 50
 # For each paper: the tenths to test on, the tenths to validate on, and its test.
 PAPERS: dict[str, tuple[int, int, Test]] = {"stpa": (2, 1, "paired-t"), "geodfnet": (2, 3, "wilcoxon")}

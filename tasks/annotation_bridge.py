@@ -5,8 +5,8 @@ import numpy as np
 from bench.about import Probe
 from bench.entrant import Entrant
 from bench.method import Annotator, Array, CityView, PoiEmbedder, Question
+from bench.splitting import stratified_parts
 
-from .annotation_folds import stratified_parts
 from .folds import INNER_FOLDS, Split
 from .probes import predict
 

@@ -7,14 +7,14 @@ from scipy.spatial import KDTree
 
 from bench.arrays import Array
 
-FOLDS = 5
 SAME_PLACE_METRES = 200
 
 
 def name_groups(xy: Array, names: Array) -> Array:
     """A group number for each POI. POIs of one name within 200 m, directly or in a chain, share it."""
     # A third axis sets different names far apart, so one query finds the pairs of every name.
-    points = np.column_stack([xy, pd.factorize(names)[0] * 2 * SAME_PLACE_METRES])
+    name = np.where(names == "", -1 - np.arange(len(names)), pd.factorize(names)[0])
+    points = np.column_stack([xy, name * 2 * SAME_PLACE_METRES])
     distinct, point = np.unique(points, axis=0, return_inverse=True)
     pairs = KDTree(distinct).query_pairs(SAME_PLACE_METRES, output_type="ndarray")
     graph = sparse.coo_array((np.ones(len(pairs)), tuple(pairs.T)), (len(distinct), len(distinct)))

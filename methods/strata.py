@@ -1,0 +1,199 @@
+"""Categories and streets at several distances under one kernel; for annotation, stacked evidence."""
+
+from functools import partial
+from typing import Literal, NamedTuple
+
+import numpy as np
+from pydantic import Field, PositiveFloat, PositiveInt
+from scipy import sparse
+from sklearn.metrics.pairwise import euclidean_distances
+
+from bench.learn.counting import broad_categories, category_columns
+from bench.learn.kernels import Scaler, kernel_map
+from bench.learn.name_grams import name_grams
+from bench.learn.name_vectors import UsesNameVectors
+from bench.learn.stacking import discriminant, stack
+from bench.learn.streets import Streets
+from bench.learn.svm import screened_margins
+from bench.learn.training import Training
+from bench.method import (
+    AboutMethod,
+    Annotation,
+    Annotator,
+    Array,
+    CityView,
+    PoiEmbedder,
+    Question,
+    RegionEmbedder,
+    Regions,
+    Run,
+)
+from bench.spatial.fields import Places
+from bench.spatial.neighbours import nearest_others
+from bench.splitting import SAME_PLACE_METRES, name_groups, stratified_parts
+
+ABOUT = AboutMethod(
+    home=("population", "functional-zone", "annotation", "clustering"),
+    paper="The poibench project's own method",
+    cost=15,
+    default_for=("embed", "annotate", "predict"),
+    developed_on=("beijing",),
+    disclosure="Its design was guided by scores in Beijing, Nanjing, Las Palmas and the demo city. "
+    "Singapore and New York were each scored once, after it was frozen.",
+)
+SCALES = (125, 250, 500, 1000, 2000, 4000)
+SETTLED_METRES, POSITION_METRES = 1000, 4000
+COMMONEST, BROADEST, COMPONENTS = 128, 24, 16
+FAINT = 1e-3
+NEIGHBOURS, NEIGHBOUR_SCALES = 40, (15, 60, 250)
+FOLDS, ENOUGH_HELD_OUT, SVM_COST = 5, 30_000, 0.7
+
+
+class Strata(PoiEmbedder, RegionEmbedder, Annotator, UsesNameVectors, Training):
+    without: tuple[Literal["pois", "streets", "position", "name-vectors", "neighbours"], ...] = ()
+    """Parts to leave out, for an ablation. The last two are annotation's."""
+    dimension: int = Field(384, ge=2)
+    epochs: PositiveInt = 12
+    learning_rate: PositiveFloat = 0.01
+    anneal: bool = True
+
+    def embed_regions(self, city: CityView, regions: Regions, run: Run) -> Array:
+        """K-means takes a vector as it is and a probe standardises it, so the probe's part is made faint."""
+        own = regions.total(city.xy, common_categories(city))
+        for_clusters, for_probes = self.describe(city, Places.over(regions, city.bounds), own, run)
+        return np.hstack([*for_clusters, FAINT * for_probes])
+
+    def embed_pois(self, city: CityView, run: Run) -> Array:
+        own = common_categories(city).astype(np.float32).toarray()
+        return self.describe(city, Places.at(city.xy, city.bounds), own, run)[1]
+
+    def describe(self, city: CityView, places: Places, own: Array, run: Run) -> tuple[list[Array], Array]:
+        """Each place as a few numbers that part its zones, and as many that a linear probe can bend."""
+        remoteness = places.log_distance(city.xy, (1, 4, 16))
+        scaler = Scaler(np.flatnonzero(remoteness[:, 0] <= max(np.log(SETTLED_METRES), remoteness.min())))
+        zones, likeness, amounts, activity = [], [], np.zeros((len(own), 1)), np.ones((len(own), 1))
+        if "pois" not in self.without:
+            (zones, likeness), amounts, activity = poi_stratum(city, places, own, remoteness, scaler)
+        if "streets" not in self.without:
+            streets = street_stratum(Streets.of(city, places), scaler)
+            zones, likeness = zones + streets.zones, likeness + streets.likeness
+        features = scaler.join(amounts[:, :0], *likeness)
+        position = (places.mean @ places.samples - city.bounds[:2]) * ("position" not in self.without)
+
+        def kernel(some: Array, others: Array) -> Array:
+            alike = np.exp(-0.5 * euclidean_distances(features[some], features[others])) if likeness else 0
+            metres = euclidean_distances(position[some], position[others]).astype(np.float32)
+            scaled = 0.5 * np.exp(-metres / POSITION_METRES) + 0.3 * amounts[some] @ amounts[others].T
+            # Where there is more of everything, there is more to differ by.
+            return np.asarray(alike + activity[some] * activity[others].T * scaled)
+
+        return zones, kernel_map(kernel, len(own), scaler.usual, self.dimension, run.seed)
+
+    def annotate(self, city: CityView, question: Question, run: Run) -> Annotation:
+        train, labels, classes = question.train, question.labels, len(question.classes)
+        grams = name_grams(city.names)
+        nearby = [] if "neighbours" in self.without else neighbour_weights(city, question)
+        views = [] if "name-vectors" in self.without else [self.name_vectors(city, run.device)]
+        views += [category_mixes(city, nearby)] if nearby else []
+        vectors = partial(sparse.hstack, [grams, *views])
+
+        def verdicts(learn: Array, asked: Array) -> Array:
+            known, taught = train[learn], labels[learn]
+            margins = screened_margins(grams[known], taught, grams[asked], classes, SVM_COST, run.seed)
+            others = [discriminant(view[known], taught, view[asked], classes) for view in views]
+            return np.stack([margins.clip(min=-2), *others], dtype=np.float32)
+
+        part = stratified_parts(labels, name_groups(city.xy[train], city.names[train]), FOLDS, run.seed)
+        if not (len(question.targets) and part.any()):
+            return Annotation(np.zeros((len(question.targets), classes)), vectors)
+        folds = [part == fold for fold in np.unique(part)[: 1 + ENOUGH_HELD_OUT * FOLDS // len(train)]]
+        found = [*(verdicts(~fold, train[fold]) for fold in folds), verdicts(part >= 0, question.targets)]
+        margins, *others = np.concatenate(found, axis=1)
+        held_out = np.concatenate([np.flatnonzero(fold) for fold in folds])
+        rows = np.concatenate([train[held_out], question.targets])
+
+        evidence = [margins, margins - margins.max(axis=1, keepdims=True), *others]
+        evidence += [
+            np.log1p(np.bincount(labels, minlength=classes)),
+            *votes(city, question, nearby[1:], rows),
+        ]
+        evidence += np.hsplit(
+            np.array([(np.log1p(len(name)), name.isascii()) for name in city.names[rows]]), 2
+        )
+        return Annotation(stack(self, margins + 0.2 * sum(others), evidence, labels[held_out], run), vectors)
+
+
+class Stratum(NamedTuple):
+    """Weighted blocks of features: for k-means, and for the kernel's distance."""
+
+    zones: list[Array]
+    likeness: list[Array]
+
+
+def poi_stratum(
+    city: CityView, places: Places, own: Array, remoteness: Array, scaler: Scaler
+) -> tuple[Stratum, Array, Array]:
+    """Also the plain amounts of each category, and one number for how busy each place is."""
+    join, even, narrow = scaler.join, scaler.even, partial(scaler.join, keep=COMPONENTS)
+    categories, crowds, counts, roots, shares = common_categories(city), [], [], [], []
+    for scale in SCALES:
+        density = places.density(city.xy, categories, scale)
+        found = density * (2 * np.pi * scale**2 / 1e6 + 0.1)
+        crowds.append(density[:, -1:])
+        counts.append(narrow(np.log1p(found)))
+        roots.append(narrow(np.sqrt(found)))
+        shares.append(narrow(np.sqrt(found / (found[:, -1:] + 2))))
+    broad = broad_categories(city.categories)
+    broadest = np.argsort(-np.bincount(broad.codes[broad.known], minlength=1), kind="stable")[:BROADEST]
+    reach = join(*(places.log_distance(city.xy[broad.codes == code]) for code in broadest))
+    crowding, own = even(np.log1p(np.hstack(crowds))), narrow(np.log1p(own))
+
+    zones = [join(*shares[:3], keep=12), 0.4 * join(even(remoteness).sum(axis=1, keepdims=True))]
+    likeness = [join(*shares), reach, even(remoteness), 0.7 * join(*counts), 0.5 * crowding, 0.5 * own]
+    amounts = join(join(*counts[1:5]), join(*roots[1:5]), 0.7 * own, 0.5 * crowding)
+    activity = (crowds[1] + 1) ** 0.25 + (crowds[3] + 1) ** 0.25
+    return Stratum(zones, likeness), amounts, activity / np.sqrt(np.square(activity[scaler.usual]).mean())
+
+
+def street_stratum(streets: Streets, scaler: Scaler) -> Stratum:
+    even, distances = scaler.even, streets.log_distances()
+    close, *patterns = (streets.pattern(scale) for scale in (60, *SCALES))
+    # Land beside highways, railways and rivers, in odd shapes and off the street grid, is seldom built on.
+    beside = np.hypot(*close[:, 1:3].T), -distances[:, 1:].min(axis=1).clip(max=np.log(400))
+    orderly = np.hypot(*close[:, -2:].T) + np.hypot(*patterns[1][:, -2:].T), streets.shape[:, 1]
+    leftover = scaler.join(even(np.column_stack([*beside, *orderly])) @ [[1], [1], [-1], [-1]])
+    return Stratum([0.6 * leftover], [even(*patterns), 0.7 * even(distances), 0.7 * even(streets.shape)])
+
+
+def common_categories(city: CityView) -> sparse.csr_array:
+    """The last column counts every POI."""
+    columns = category_columns(city.categories)
+    return columns[:, np.argsort(columns.sum(axis=0), kind="stable")[-COMMONEST:]]
+
+
+def neighbour_weights(city: CityView, question: Question) -> list[sparse.csr_array]:
+    """At each scale. A POI's namesakes nearby are left out, since a target's are hidden with it."""
+    near = nearest_others(city.xy, NEIGHBOURS)
+    metres = np.hypot(*(axis[near] - axis[:, None] for axis in city.xy.T)).astype(np.float32)
+    name = np.unique(city.names, return_inverse=True)[1]
+    asked = np.isin(np.arange(len(city)), np.append(question.train, question.targets)) & (city.names != "")
+    metres[(name[near] == name[:, None]) & asked[near] & (metres <= SAME_PLACE_METRES)] = np.inf
+    layout, shape = (near.ravel(), near.shape[1] * np.arange(len(city) + 1)), (len(city), len(city))
+    return [sparse.csr_array((np.exp(-metres / scale).ravel(), *layout), shape) for scale in NEIGHBOUR_SCALES]
+
+
+def category_mixes(city: CityView, nearby: list[sparse.csr_array]) -> Array:
+    categories = common_categories(city).astype(np.float32)
+    totals = [(weights @ categories).toarray() for weights in nearby]
+    return np.hstack([np.sqrt(total / (total[:, -1:] + 0.5)) for total in totals])
+
+
+def votes(city: CityView, question: Question, nearby: list[sparse.csr_array], rows: Array) -> list[Array]:
+    """The neighbours of each class, and in all. POIs outside the question, such as unnamed ones, vote too."""
+    pairs = city.categories.codes[question.train], question.labels
+    class_of = sparse.csr_array(
+        (np.ones(len(pairs[0])), pairs), (len(city.categories), len(question.classes))
+    )
+    ballots = (city.categories.one_hot() @ class_of.sign()).astype(np.float32)
+    by_class = [np.sqrt((weights[rows] @ ballots).toarray()) for weights in nearby]
+    return by_class + [np.log1p(weights[rows].sum(axis=1))[:, None] for weights in nearby]
