@@ -42,8 +42,8 @@ class AboutTask:
     """How many folds five seeds cover, under the standard protocol."""
     needs: tuple[str, ...] = ()
     """The city's layers that it cannot do without."""
-    predicts: bool = False
-    """Whether `predict` can map its truth over a whole city."""
+    serves: tuple[str, ...] = ()
+    """The commands that build on it, besides `run`."""
     version: int = 1
     """Raise it when units, folds, probe or metrics change: versions never share a table."""
 

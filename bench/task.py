@@ -8,6 +8,7 @@ import pandas as pd
 from bench.about import Probe, Protocol
 from bench.city.model import City
 from bench.entrant import Entrant
+from bench.method import Array, CityView, Question
 from bench.scores import Scores
 from bench.settings import Settings
 
@@ -26,3 +27,28 @@ class Task(Settings):
     @abstractmethod
     def evaluate(self, city: City, entrant: Entrant, protocol: Protocol, probe: Probe) -> Outcome:
         """Score one seed of a method. The method must get no more than `city.view`."""
+
+
+@dataclass(frozen=True)
+class Forecast:
+    outcome: Outcome
+    """The cross-validation of the same model."""
+    units: Array
+    """The shape of each unit in its predictions."""
+    classes: tuple[str, ...]
+    of_cells: Array
+    """The prediction for each of the city's cells."""
+    unit_of_cell: Array
+    """The labelled unit that holds each cell's centre, or -1."""
+
+
+class PredictingTask(Task):
+    @abstractmethod
+    def predict(self, city: City, entrant: Entrant, probe: Probe) -> Forecast:
+        """Learn from every labelled unit, and answer for every cell."""
+
+
+class ClassifyingTask(Task):
+    @abstractmethod
+    def class_scores(self, entrant: Entrant, city: CityView, question: Question, groups: Array) -> Array:
+        """A row for each target, from a method of any role. `groups` joins near-duplicate training POIs."""

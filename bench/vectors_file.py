@@ -7,13 +7,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-import shapely
 from pydantic import PrivateAttr
-from scipy import sparse
 
 from bench.city.model import City
 from bench.errors import InputError, NotApplicableError
 from bench.method import Array, CityView, Method, PoiEmbedder, RegionEmbedder, Regions, Run
+from bench.spatial.overlay import area_shares
 
 CELL = "cell-"
 WIDEST = 8192
@@ -47,11 +46,7 @@ class PoiVectors(Stored, PoiEmbedder):
 class CellVectors(Stored, RegionEmbedder):
     def embed_regions(self, city: CityView, regions: Regions, run: Run) -> Array:
         """The mean of the cells' vectors, weighted by the area that each shares with the region."""
-        vectors, cells = self.vectors_for(city), city.grid.regions().shapes
-        region, cell = shapely.STRtree(cells).query(regions.shapes, "intersects")
-        shared = shapely.area(shapely.intersection(regions.shapes[region], cells[cell]))
-        weights = shared / np.bincount(region, shared).clip(min=1e-9)[region]
-        return np.asarray(sparse.csr_array((weights, (region, cell)), (len(regions), len(cells))) @ vectors)
+        return np.asarray(area_shares(regions, city.grid.regions()) @ self.vectors_for(city))
 
 
 def read_vectors(path: Path, city: City) -> Stored:

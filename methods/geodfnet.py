@@ -6,7 +6,7 @@ import torch.nn.functional as F
 from pydantic import Field, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
-from bench.learn.annotator import Buffer, Classifier, NeuralAnnotator
+from bench.learn.annotator import Buffer, Classifier, NeuralAnnotator, Rows
 from bench.learn.characters import HEADS, NameReader, NameTransformer, tokenise
 from bench.learn.layers import glorot
 from bench.learn.training import Rate
@@ -62,7 +62,7 @@ class Neighbourhood(nn.Module):
         self.weight, self.score = glorot(len(city.categories), width), glorot(HEADS, width // HEADS)
         self.bias = nn.Parameter(torch.zeros(width))
 
-    def forward(self, rows: Array) -> Tensor:
+    def forward(self, rows: Rows) -> Tensor:
         codes = self.codes[rows]
         table = F.pad(self.weight, (0, 0, 0, 1))  # a hidden neighbour's feature is zero
         sent = table.index_select(0, codes.flatten()).view(*codes.shape, *self.score.shape)
@@ -78,7 +78,7 @@ class Model(Classifier):
         self.place, self.shape_of = Neighbourhood(city, settings.neighbours, width), self.text.shape_of
         self.head = DualFusion(settings, len(question.classes))
 
-    def read(self, rows: Array) -> Tensor:
+    def read(self, rows: Rows) -> Tensor:
         return torch.cat([self.text.read(rows), self.place(rows)], dim=1)
 
 

@@ -8,11 +8,11 @@ from pydantic import PositiveInt
 from scipy import sparse
 from torch import Tensor, nn
 
-from bench.learn.annotator import Buffer, Classifier, NeuralAnnotator
+from bench.learn.annotator import Buffer, Classifier, NeuralAnnotator, Rows
 from bench.learn.name_vectors import UsesNameVectors
 from bench.learn.semantic_neighbours import SemanticAttention
 from bench.learn.training import Rate
-from bench.method import AboutMethod, Array, CityView, Question, Run
+from bench.method import AboutMethod, CityView, Question, Run
 from bench.spatial.closeness import closeness
 from bench.spatial.delaunay import delaunay_edges
 
@@ -75,7 +75,7 @@ class Model(Classifier):
             nn.Linear(hidden, classes),
         )
 
-    def read(self, rows: Array) -> Tensor:
+    def read(self, rows: Rows) -> Tensor:
         if self.views == "spatial":
             spatial: Tensor = self.gcn(self.context[rows])
             return spatial

@@ -71,7 +71,8 @@ class Strata(PoiEmbedder, RegionEmbedder, Annotator, UsesNameVectors, Training):
         """Each place as a few numbers that part its zones, and as many that a linear probe can bend."""
         remoteness = places.log_distance(city.xy, (1, 4, 16))
         scaler = Scaler(np.flatnonzero(remoteness[:, 0] <= max(np.log(SETTLED_METRES), remoteness.min())))
-        zones, likeness, amounts, activity = [], [], np.zeros((len(own), 1)), np.ones((len(own), 1))
+        zones, likeness = Stratum([], [])
+        amounts, activity = np.zeros((len(own), 1)), np.ones((len(own), 1))
         if "pois" not in self.without:
             (zones, likeness), amounts, activity = poi_stratum(city, places, own, remoteness, scaler)
         if "streets" not in self.without:

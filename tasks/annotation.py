@@ -10,10 +10,10 @@ from bench.about import AboutTask, Probe, Protocol
 from bench.city.model import City
 from bench.entrant import Entrant
 from bench.errors import NotApplicableError
-from bench.method import Array, Question
+from bench.method import Array, CityView, Question
 from bench.scores import FoldScores, Scores, Test
 from bench.splitting import name_groups, stratified_parts
-from bench.task import Outcome, Task
+from bench.task import ClassifyingTask, Outcome
 
 from .annotation_bridge import class_scores
 from .class_metrics import annotation_metrics, class_details
@@ -28,6 +28,7 @@ ABOUT = AboutTask(
         "unseen_accuracy": "higher",
     },
     folds=5,
+    serves=("annotate",),
 )
 FOLDS = ABOUT.folds
 SMALLEST_CLASS = 50
@@ -35,7 +36,7 @@ SMALLEST_CLASS = 50
 PAPERS: dict[str, tuple[int, int, Test]] = {"stpa": (2, 1, "paired-t"), "geodfnet": (2, 3, "wilcoxon")}
 
 
-class Annotation(Task):
+class Annotation(ClassifyingTask):
     level: int = Field(3, ge=1, le=3)
     """The category level to predict: 1 is the coarsest. A city with fewer levels uses its finest."""
     paper: Literal["stpa", "geodfnet"] = "stpa"
@@ -59,6 +60,9 @@ class Annotation(Task):
             ),
             predictions.assign(fold=fold, truth=classes[truth], prediction=classes[predicted]),
         )
+
+    def class_scores(self, entrant: Entrant, city: CityView, question: Question, groups: Array) -> Array:
+        return class_scores(entrant, city, question, groups, "linear")
 
     def examples(self, city: City) -> tuple[Array, Array, tuple[str, ...]]:
         """The named POIs in classes of 50 or more: their rows, their labels and the classes."""

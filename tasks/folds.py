@@ -47,13 +47,19 @@ def deal(group: Array, folds: int) -> Array:
 
 def block_splits(xy: Array) -> list[Split]:
     fold = block_folds(xy)
-    splits = []
-    for held_out in range(FOLDS):
-        train = np.flatnonzero(fold != held_out)
-        part = (fold[train] - held_out) % FOLDS % INNER_FOLDS
-        inner = [(train[part != index], train[part == index]) for index in range(INNER_FOLDS)]
-        splits.append(Split(held_out, train, np.flatnonzero(fold == held_out), inner))
-    return splits
+    return [_split(fold, held_out) for held_out in range(FOLDS)]
+
+
+def final_split(xy: Array, asked: int) -> Split:
+    """Train on every unit, and answer for `asked` rows that come after them."""
+    return _split(np.append(block_folds(xy), np.full(asked, FOLDS)), FOLDS)
+
+
+def _split(fold: Array, held_out: int) -> Split:
+    train = np.flatnonzero(fold != held_out)
+    part = (fold[train] - held_out) % FOLDS % INNER_FOLDS
+    inner = [(train[part != index], train[part == index]) for index in range(INNER_FOLDS)]
+    return Split(held_out, train, np.flatnonzero(fold == held_out), inner)
 
 
 def random_split(units: int, seed: int) -> Split:

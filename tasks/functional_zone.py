@@ -1,19 +1,17 @@
 """Predict each land use's share of a 500 m cell."""
 
-from collections.abc import Callable
 from functools import lru_cache
 
 from bench.about import AboutTask
 from bench.city.model import City
 from bench.method import Array
-from bench.scores import Metrics
 
 from .land_use import land_use_units
 from .metrics import share_metrics
-from .region_task import RegionTask, Units
+from .region_task import RegionTask, Scorer, Units
 
 ABOUT = AboutTask(
-    metrics={"kl": "lower", "l1": "lower", "cosine": "higher"}, needs=("land_use",), predicts=True
+    metrics={"kl": "lower", "l1": "lower", "cosine": "higher"}, needs=("land_use",), serves=("predict",)
 )
 
 
@@ -24,7 +22,7 @@ class FunctionalZone(RegionTask):
     def units(self, city: City) -> Units:
         return _cells(city)
 
-    def scorer(self, held_out: Array) -> Callable[[Array, Array], Metrics]:
+    def scorer(self, held_out: Array) -> Scorer:
         return share_metrics
 
 

@@ -1,6 +1,5 @@
 """Predict the people per km² of each 500 m cell, or of each pixel of a coarser label."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -9,16 +8,15 @@ from bench.about import AboutTask
 from bench.city.model import City
 from bench.errors import NotApplicableError
 from bench.method import Array, Regions
-from bench.scores import Metrics
 
 from .metrics import density_metrics
-from .region_task import RegionTask, Units
+from .region_task import RegionTask, Scorer, Units
 
 ABOUT = AboutTask(
     metrics={"r2": "higher", "rmse": "lower", "mae": "lower"},
     pooling={"rmse": "root-mean-square"},
     needs=("population",),
-    predicts=True,
+    serves=("predict",),
 )
 
 
@@ -29,7 +27,7 @@ class Population(RegionTask):
         labelled = np.flatnonzero(np.isfinite(density))
         return Units(regions, labelled, density[labelled])
 
-    def scorer(self, held_out: Array) -> Callable[[Array, Array], Metrics]:
+    def scorer(self, held_out: Array) -> Scorer:
         if np.ptp(held_out) == 0:
             raise NotApplicableError("its population density is the same everywhere")
         return partial(density_metrics, variance=float(held_out.var()))

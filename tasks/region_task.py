@@ -13,11 +13,14 @@ from bench.entrant import Entrant
 from bench.method import Array, RegionEmbedder, Regions
 from bench.pooling import pooling_weights, region_vectors
 from bench.scores import FoldScores, Metrics, Scores
-from bench.task import Outcome, Task
+from bench.spatial.overlay import area_shares
+from bench.task import Forecast, Outcome, PredictingTask
 
-from .folds import Split, block_splits, random_split
+from .folds import Split, block_splits, final_split, random_split
 from .probes import predict, standardise
 from .probes.neural import set2set
+
+Scorer = Callable[[Array, Array], Metrics]
 
 
 @dataclass(frozen=True)
@@ -30,12 +33,12 @@ class Units:
     classes: tuple[str, ...] = ()
 
 
-class RegionTask(Task):
+class RegionTask(PredictingTask):
     @abstractmethod
     def units(self, city: City) -> Units: ...
 
     @abstractmethod
-    def scorer(self, held_out: Array) -> Callable[[Array, Array], Metrics]:
+    def scorer(self, held_out: Array) -> Scorer:
         """The function of truth and prediction that scores any part of this held-out truth."""
 
     def evaluate(self, city: City, entrant: Entrant, protocol: Protocol, probe: Probe) -> Outcome:
@@ -46,32 +49,52 @@ class RegionTask(Task):
             if protocol == "standard"
             else [random_split(len(centres), entrant.run.seed)]
         )
-        tested = np.concatenate([split.test for split in splits])
-        score = self.scorer(units.truth[tested])
+        score = self.scorer(units.truth[np.concatenate([split.test for split in splits])])
         if protocol == "paper" and probe == "linear" and not isinstance(entrant.method, RegionEmbedder):
             predicted = [_pool_and_predict(city, entrant, units, splits[0])]
         else:
             vectors = region_vectors(entrant, city.view, units.regions, with_count=True)[units.labelled]
             predicted = [predict(probe, vectors, units.truth, split, entrant.run) for split in splits]
+        return _outcome(units, splits, predicted, score, protocol)
 
-        scores = Scores(
-            pooled=score(units.truth[tested], np.concatenate(predicted)),
-            folds=[
-                FoldScores(fold=split.fold, size=len(part), metrics=score(units.truth[split.test], part))
-                for split, part in zip(splits, predicted, strict=True)
-            ],
-            test="corrected-t" if protocol == "standard" else "paired-t",
-            details={"classes": units.classes} if units.classes else {},
-        )
-        table = {
-            "id": units.labelled[tested].astype(str),
-            "x": centres[tested, 0],
-            "y": centres[tested, 1],
-            "fold": np.concatenate([np.full(len(split.test), split.fold) for split in splits]),
-            "truth": units.truth[tested].tolist(),
-            "prediction": np.concatenate(predicted).tolist(),
-        }
-        return Outcome(scores, pd.DataFrame(table).iloc[np.argsort(tested)])
+    def predict(self, city: City, entrant: Entrant, probe: Probe) -> Forecast:
+        """A unit coarser than a cell takes the mean of its cells' vectors, so one probe serves both."""
+        units, cells = self.units(city), city.view.grid.regions()
+        labelled = Regions(units.regions.shapes[units.labelled])
+        splits, score = block_splits(labelled.centres), self.scorer(units.truth)
+        of_cells = region_vectors(entrant, city.view, cells, with_count=True)
+        vectors = area_shares(labelled, cells) @ of_cells
+        predicted = [predict(probe, vectors, units.truth, split, entrant.run) for split in splits]
+        outcome = _outcome(units, splits, predicted, score, "standard")
+
+        truth = np.concatenate([units.truth, np.zeros((len(cells), *units.truth.shape[1:]))])
+        split = final_split(labelled.centres, len(cells))
+        everywhere = predict(probe, np.vstack([vectors, of_cells]), truth, split, entrant.run)
+        return Forecast(outcome, labelled.shapes, units.classes, everywhere, labelled.locate(cells.centres))
+
+
+def _outcome(
+    units: Units, splits: list[Split], predicted: list[Array], score: Scorer, protocol: Protocol
+) -> Outcome:
+    centres, tested = units.regions.centres[units.labelled], np.concatenate([split.test for split in splits])
+    scores = Scores(
+        pooled=score(units.truth[tested], np.concatenate(predicted)),
+        folds=[
+            FoldScores(fold=split.fold, size=len(part), metrics=score(units.truth[split.test], part))
+            for split, part in zip(splits, predicted, strict=True)
+        ],
+        test="corrected-t" if protocol == "standard" else "paired-t",
+        details={"classes": units.classes} if units.classes else {},
+    )
+    table = {
+        "id": units.labelled[tested].astype(str),
+        "x": centres[tested, 0],
+        "y": centres[tested, 1],
+        "fold": np.concatenate([np.full(len(split.test), split.fold) for split in splits]),
+        "truth": units.truth[tested].tolist(),
+        "prediction": np.concatenate(predicted).tolist(),
+    }
+    return Outcome(scores, pd.DataFrame(table).iloc[np.argsort(tested)])
 
 
 def _pool_and_predict(city: City, entrant: Entrant, units: Units, split: Split) -> Array:

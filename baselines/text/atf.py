@@ -6,11 +6,11 @@ import numpy as np
 from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
-from bench.learn.annotator import Classifier, NeuralAnnotator
+from bench.learn.annotator import Classifier, NeuralAnnotator, Rows
 from bench.learn.name_vectors import UsesNameVectors
 from bench.learn.semantic_neighbours import SemanticAttention
 from bench.learn.svm import SvmAnnotator
-from bench.method import AboutMethod, Array, CityView, Question, Run
+from bench.method import AboutMethod, CityView, Question, Run
 
 ABOUT = AboutMethod(
     home=("annotation",),
@@ -40,6 +40,6 @@ class Vote(Classifier):
         super().__init__()
         self.attention, self.head = attention, nn.Identity()
 
-    def read(self, rows: Array) -> Tensor:
+    def read(self, rows: Rows) -> Tensor:
         shares: Tensor = self.attention(rows)
         return (shares + 1e-4).log()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from bench.about import Device, Probe, Protocol
 from bench.api import Names, as_list
 from bench.errors import InputError
+from bench.registry import find_method
 from bench.report.board import Board, boards_of
 from bench.report.published import SHIPPED, among_published, published_boards, real_cities
 from bench.report.rows import Row, flat, rows_of
@@ -81,7 +82,8 @@ def request_of(arguments: Mapping[str, Any]) -> Request:
     names = {"task": "tasks", "city": "cities", "method": "methods"}
     fields = {name: value for name, value in arguments.items() if name in Request.__dataclass_fields__}
     fields |= {plural: as_list(arguments[name]) for name, plural in names.items()}
-    return Request(**fields | {"settings": fields.get("settings") or {}, "out": Path(fields["out"])})
+    fields.update(settings=fields.get("settings") or {}, out=Path(fields["out"]))
+    return Request(**fields)
 
 
 def run_boards(request: Request) -> list[Board]:
@@ -108,8 +110,6 @@ def outlook(request: Request) -> list[Row]:
 
 
 def comparisons(request: Request) -> list[Row]:
-    from bench.registry import find_method
-
     first, second = (find_method(name).name for name in request.methods)
     if first == second:
         raise InputError(f"Both methods are {first}. To compare one method's settings, use `sweep`.")
@@ -156,7 +156,7 @@ def _published_results(slots: list[Slot]) -> dict[Path, Result]:
             and slot.city.name in real_cities()
         ):
             groups.setdefault((slot.city.name, slot.task.name, slot.method.name), []).append(slot)
-    found = {}
+    found: dict[Path, Result] = {}
     for (city, task, method), seeds in groups.items():
         entries = (entry for board in published_boards(SHIPPED, city, task) for entry in board.ranked)
         entry = next((entry for entry in entries if entry.method == method), None)

@@ -72,9 +72,10 @@ def sweep(
     """
     arguments = dict(locals())
     if study and (str(study).lower() in registry.methods() or str(study).endswith(".py")):
-        study, method = None, [study, *as_list(method)]
+        method = [study, *as_list(method)]
+        study = None
     base = read_study(str(study)) if study else Study()
-    given = {
+    given: dict[str, Any] = {
         "task": as_list(task),
         "city": as_list(city),
         "method": as_list(method),

@@ -15,7 +15,7 @@ from bench.city.store import open_city
 from bench.drawing import png_of
 from bench.errors import InputError
 from bench.files import write_bytes
-from bench.report.layers import GIS_FORMATS, write_csv, write_layer
+from bench.report.layers import GIS_FORMATS, write_layer, write_table
 from bench.zoning.finding import find_zones
 from bench.zoning.pictures import COLOURS, draw_curves, draw_map
 
@@ -59,7 +59,7 @@ def zones(
     )
     beside = [to.with_name(f"{to.stem}-{name}") for name in ("categories.csv", "map.png", "curves.png")]
     write_layer(to, layer, "zones")
-    write_csv(beside[0], found.profile.round(3))
+    write_table(beside[0], found.profile.round(3))
     write_bytes(beside[1], png_of(draw_map(opened.view, found, title)))
     write_bytes(beside[2], png_of(draw_curves(found)))
     return Zones(layer, found.profile, [to, *beside])

@@ -20,7 +20,7 @@ app = typer.Typer(
 for command in (
     *(running.run, running.compare, running.sweep, authoring.new, authoring.check),
     *(publishing.leaderboard, publishing.submit, publishing.verify),
-    *(applying.zones, applying.embed),
+    *(applying.annotate, applying.predict, applying.zones, applying.embed),
     *(listing.list_, listing.fetch, adding.add_city, applying.export),
 ):
     app.command(command.__name__.strip("_").replace("_", "-"))(command)

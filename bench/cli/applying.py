@@ -58,5 +58,50 @@ def zones(
     o.print_files(found.files)
 
 
+def annotate(
+    to: Annotated[Path, Option(metavar="FILE", help="A .csv, .xlsx, .parquet, .gpkg or .geojson file.")],
+    city: Annotated[str | None, Option(metavar="NAME|FILE", help="A city, or a file of POIs.")] = None,
+    pois: o.Pois = [],
+    method: o.Method = None,
+    level: Annotated[int, Option(metavar="N", help="Of the categories: 1 is the coarsest.")] = 3,
+    name_column: o.NameColumn = None,
+    category_column: o.CategoryColumns = [],
+    crs: o.Crs = None,
+    encoding: o.Encoding = None,
+    bbox: Annotated[str | None, Option(metavar="W,S,E,N", help="Only the POIs in this box.")] = None,
+    seed: o.Seed = 0,
+    settings: o.Assignments = [],
+    device: o.Devices = "auto",
+    threads: o.Threads = 1,
+) -> None:
+    """Fill in missing categories, and list the labels that look wrong."""
+    arguments = _parsed(locals())
+    from bench.api import annotating
+
+    print(found := annotating.annotate(**arguments))
+    o.print_files(found.files)
+
+
+def predict(
+    city: o.City,
+    to: Annotated[Path, Option(metavar="FILE", help="A .gpkg, .geojson, .csv, .xlsx or .parquet file.")],
+    task: Annotated[
+        str | None, Option(metavar="NAME", help="population or functional-zone. [default: the first it can]")
+    ] = None,
+    method: o.Method = None,
+    probe: o.Probes = "linear",
+    seed: o.Seed = 0,
+    settings: o.Assignments = [],
+    device: o.Devices = "auto",
+    threads: o.Threads = 1,
+) -> None:
+    """Map population or land use in every cell, with a cross-validated score."""
+    arguments = _parsed(locals())
+    from bench.api import predicting
+
+    print(found := predicting.predict(**arguments))
+    o.print_files(found.files)
+
+
 def _parsed(arguments: dict[str, Any]) -> dict[str, Any]:
     return arguments | {"settings": o.parse_settings(arguments["settings"])}

@@ -30,6 +30,19 @@ Jobs = Annotated[
 Threads = Annotated[int, Option(metavar="N", help="Threads for each run.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this dask scheduler's workers.")]
 Timeout = Annotated[float | None, Option(metavar="SECONDS", help="Fail a run that takes longer.")]
+Pois = Annotated[
+    list[Path], Option(metavar="FILE|FOLDER", help="Tables, GIS files or zips of them. Repeats.")
+]
+NameColumn = Annotated[str | None, Option(metavar="COLUMN", help="The POIs' names.")]
+CategoryColumns = Annotated[
+    list[str], Option(metavar="COLUMN", help="The POIs' categories. Up to three, coarsest first.")
+]
+Crs = Annotated[
+    str | None, Option("--crs", metavar="CRS", help="Of files that state none, such as EPSG:32650.")
+]
+Encoding = Annotated[
+    str | None, Option(metavar="NAME", help="Of files that do not tell, such as gbk or cp1252.")
+]
 Out = Annotated[Path, Option(metavar="DIR", help="The result store.")]
 Json = Annotated[bool, Option("--json", help="Print JSON on stdout.")]
 Assignments = Annotated[

@@ -130,11 +130,12 @@ def sweep(
     as_json: o.Json = False,
 ) -> None:
     """Score a grid of settings, and write a table and a figure. Options override the study."""
-    arguments = locals() | {"grid": o.parse_grid(grid)}
+    arguments = {key: value for key, value in locals().items() if key != "as_json"}
+    arguments.update(grid=o.parse_grid(grid))
     from bench.api import sweeping
     from bench.report.terminal import print_table
 
-    found = sweeping.sweep(**{key: value for key, value in arguments.items() if key != "as_json"})
+    found = sweeping.sweep(**arguments)
     if as_json:
         o.print_json(found.rows)
     else:

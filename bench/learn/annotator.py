@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -16,6 +17,14 @@ from bench.method import Annotation, Annotator, Array, CityView, Question, Run
 PREDICTED_AT_ONCE = 512
 
 
+class Rows(NamedTuple):
+    """A batch of the city's POIs."""
+
+    index: Tensor
+    shape: int
+    """The `shape_of` that they share. It stays on the host, where it decides the size of tensors."""
+
+
 class Classifier(nn.Module):
     """Takes rows of the city. Its inputs are buffers, so they move to the device with it."""
 
@@ -23,11 +32,11 @@ class Classifier(nn.Module):
     shape_of: Array | None = None
     """For each POI, a number that a batch must share, such as the length of its name."""
 
-    def read(self, rows: Array) -> Tensor:
+    def read(self, rows: Rows) -> Tensor:
         """The vectors that `head` turns into logits."""
         raise NotImplementedError
 
-    def forward(self, rows: Array) -> Tensor:
+    def forward(self, rows: Rows) -> Tensor:
         logits: Tensor = self.head(self.read(rows))
         return logits
 
@@ -37,16 +46,21 @@ class Classifier(nn.Module):
         alike = [np.flatnonzero(shapes == shape) for shape in np.unique(shapes)]
         return [batch for group in alike for batch in np.array_split(group, -(-len(group) // size))]
 
+    def on_device(self, batches: list[Array]) -> list[Rows]:
+        """Batches of rows, sent in one piece so that no step waits for the host."""
+        index = torch.as_tensor(np.concatenate(batches), device=next(self.parameters()).device)
+        shapes = [0 if self.shape_of is None else int(self.shape_of[rows[0]]) for rows in batches]
+        return list(map(Rows, index.split(list(map(len, batches))), shapes))
+
     @torch.no_grad()
     def apply_to(self, rows: Array, *, vectors: bool = False) -> Array:
         """The logits of many rows, or their vectors."""
-        answer = np.empty((0, 0), dtype=np.float32)
-        for batch in self.batches(rows, PREDICTED_AT_ONCE):
-            part = (self.read if vectors else self.forward)(rows[batch]).cpu().numpy()
-            if not answer.size:
-                answer = np.empty((len(rows), part.shape[1]), dtype=np.float32)
-            answer[batch] = part
-        return answer
+        if not (batches := self.batches(rows, PREDICTED_AT_ONCE)):
+            return np.empty((0, 0), dtype=np.float32)
+        parts = map(
+            self.read if vectors else self.forward, self.on_device([rows[batch] for batch in batches])
+        )
+        return np.asarray(torch.cat(list(parts)).float().cpu().numpy()[np.argsort(np.concatenate(batches))])
 
 
 class Buffer(nn.Module):
@@ -60,8 +74,8 @@ class Buffer(nn.Module):
         dtype = torch.get_default_dtype() if tensor.is_floating_point() else torch.int64
         self.register_buffer("values", tensor.to(dtype), persistent=False)
 
-    def __getitem__(self, rows: Array) -> Tensor:
-        return self.values.index_select(0, torch.as_tensor(rows, device=self.values.device))
+    def __getitem__(self, rows: Rows) -> Tensor:
+        return self.values.index_select(0, rows.index)
 
 
 class NeuralAnnotator(Annotator, Training):
@@ -83,18 +97,23 @@ class NeuralAnnotator(Annotator, Training):
     def losses(
         self, model: Classifier, question: Question, rng: np.random.Generator, run: Run
     ) -> Iterator[Tensor]:
+        """An epoch's order is drawn and sent to the device before its first step."""
         rows, labels = question.train[~question.validation], question.labels[~question.validation]
         drawn = rng.permutation(self.sample(labels, rng))
         rows, labels = rows[drawn], labels[drawn]
         weights = self.class_weights(np.bincount(labels, minlength=len(question.classes)))
         weight = torch.as_tensor(weights, dtype=torch.get_default_dtype(), device=run.device)
         batches = model.batches(rows, self.batch_size)
-        for index in rng.permutation(len(batches)):
-            truth = torch.as_tensor(labels[batches[index]], device=run.device)
-            # A sum, so that a POI counts the same in a short batch as in a full one.
-            yield (
-                F.cross_entropy(model(rows[batches[index]]), truth, weight, reduction="sum") / self.batch_size
-            )
+        batches = [batches[index] for index in rng.permutation(len(batches))]
+        truths = torch.as_tensor(labels[np.concatenate(batches)], device=run.device).split(
+            [*map(len, batches)]
+        )
+        steps = zip(model.on_device([rows[batch] for batch in batches]), truths, strict=True)
+        # A sum, so that a POI counts the same in a short batch as in a full one.
+        return (
+            F.cross_entropy(model(batch), truth, weight, reduction="sum") / self.batch_size
+            for batch, truth in steps
+        )
 
     def trained(self, city: CityView, question: Question, run: Run) -> Classifier:
         model, rng = self.build(city, question, run).to(run.device), np.random.default_rng(run.seed)

@@ -8,7 +8,7 @@ import torch
 from pydantic import Field, PositiveFloat
 from torch import Tensor, nn
 
-from bench.learn.annotator import Buffer, Classifier, NeuralAnnotator
+from bench.learn.annotator import Buffer, Classifier, NeuralAnnotator, Rows
 from bench.learn.training import Rate
 from bench.method import Array, CityView, Question, Run
 
@@ -44,8 +44,8 @@ class NameReader(Classifier):
         self.embedding = nn.Parameter(0.1 * torch.randn(tokens.max() + 1, width))
         self.dropout, self.network = nn.Dropout(dropout), network
 
-    def read(self, rows: Array) -> Tensor:
-        tokens = self.tokens[rows][:, : self.shape_of[rows[0]]]
+    def read(self, rows: Rows) -> Tensor:
+        tokens = self.tokens[rows][:, : rows.shape]
         characters = self.embedding.index_select(0, tokens.flatten()).unflatten(0, tokens.shape)
         vectors: Tensor = self.dropout(self.network(self.dropout(characters)))
         return vectors

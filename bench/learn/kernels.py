@@ -21,7 +21,7 @@ class Scaler:
     usual: Array
 
     def join(self, *blocks: Array, keep: int | None = None) -> Array:
-        """The blocks side by side, centred, with a mean square length of 1; as `keep` principal components."""
+        """The blocks side by side, centred, with a mean square length of 1; cut to `keep` components."""
         joined = np.hstack(blocks, dtype=np.float32)
         joined -= joined[self.usual].mean(axis=0)
         if keep and joined.shape[1] > keep:

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from bench.learn.annotator import Buffer
+from bench.learn.annotator import Buffer, Rows
 from bench.method import Array, Question
 
 SIMILARITIES_AT_ONCE = 1 << 25
@@ -39,6 +39,6 @@ class SemanticAttention(nn.Module):
         self.classes, k = len(question.classes), neighbours.shape[1]
         self.weight, self.bias = nn.Parameter(-torch.eye(k)), nn.Parameter(torch.zeros(k))
 
-    def forward(self, rows: Array) -> Tensor:
+    def forward(self, rows: Rows) -> Tensor:
         attention = torch.addmm(self.bias, self.distances[rows], self.weight).softmax(1)
         return attention.new_zeros(len(rows), self.classes).scatter_add(1, self.labels[rows], attention)

@@ -50,7 +50,7 @@ class Judge(nn.Module):
 def stack(training: Training, first_guess: Array, evidence: list[Array], labels: Array, run: Run) -> Array:
     """Log chances for the rows after the labelled ones, whose own evidence must be out of fold.
 
-    Each piece of evidence broadcasts to (rows, classes). Only the classes that `first_guess` favours are judged.
+    Each piece of evidence broadcasts to (rows, classes). The classes that `first_guess` favours are judged.
     """
     shape, known = first_guess.shape, len(labels)
     best = np.argsort(-first_guess, axis=1, kind="stable")[:, :CANDIDATES].copy()

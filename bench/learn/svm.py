@@ -14,7 +14,7 @@ from sklearn.svm import LinearSVC
 from bench.learn.selection import validation_error
 from bench.method import Annotation, Annotator, Array, CityView, Question, Run
 
-SCREENED_FROM, SAMPLE, RIVALS = 30_000, 5000, 12
+SCREENED_FROM, SAMPLE, RIVALS = 30_000, 5000, 16
 
 
 class SvmAnnotator(Annotator):
@@ -75,15 +75,11 @@ def screened_margins(features: Any, labels: Array, asked: Any, classes: int, cos
         (np.ones(len(labels)), (labels, np.arange(len(labels)))), (classes, len(labels))
     )
     centres = normalize((members @ features).log1p() @ sparse.diags_array((features.sum(axis=0) + 1) ** -0.5))
-    centres = centres.T.astype(np.float32).toarray()
-    rivals = np.vstack(
-        [
-            np.argpartition(
-                features[start : start + SAMPLE].astype(np.float32) @ centres, -min(RIVALS, classes)
-            )[:, -RIVALS:].copy()
-            for start in range(0, len(labels), SAMPLE)
-        ]
-    )
+    centres = (centres.T.toarray() * members.sum(axis=1) ** 0.15).astype(np.float32)  # common classes first
+    rivals = np.empty((len(labels), min(RIVALS, classes)), dtype=np.int32)
+    for start in range(0, len(labels), SAMPLE):
+        likeness = features[start : start + SAMPLE].astype(np.float32) @ centres
+        rivals[start : start + SAMPLE] = np.argpartition(-likeness, rivals.shape[1] - 1)[:, :RIVALS]
     sampled = np.random.default_rng(seed).permutation(len(labels)) < SAMPLE
     answer = np.full((asked.shape[0], classes), -1e9, dtype=np.float32)
     for code in np.unique(labels):

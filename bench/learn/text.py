@@ -37,7 +37,7 @@ PRETRAINED = {
         "mean",
     ),
 }
-BATCH_TEXTS = 16
+BATCH_TEXTS = {"cpu": 16, "cuda": 512}
 MOST_TOKENS = 48
 
 
@@ -85,6 +85,7 @@ def _run_model(texts: list[str], source: Pretrained, device: str) -> Iterator[di
                 f"Could not load {source.repository} from Hugging Face. Check the network or HF_ENDPOINT."
             ) from error
     network.to(device).eval()
+    size = BATCH_TEXTS[device]
     tokens = dict(
         zip(texts, tokenizer(texts, truncation=True, max_length=MOST_TOKENS)["input_ids"], strict=True)
     )
@@ -92,10 +93,10 @@ def _run_model(texts: list[str], source: Pretrained, device: str) -> Iterator[di
         sorted(texts, key=lambda text: len(tokens[text])), lambda text: len(tokens[text])
     ):
         group = list(alike)
-        for start in range(0, len(group), BATCH_TEXTS):
-            batch = group[start : start + BATCH_TEXTS]
+        for start in range(0, len(group), size):
+            batch = group[start : start + size]
             # Full batches of one length: a text's vector is then the same whatever it is encoded with.
-            ids = torch.tensor([tokens[text] for text in (batch * BATCH_TEXTS)[:BATCH_TEXTS]], device=device)
+            ids = torch.tensor([tokens[text] for text in (batch * size)[:size]], device=device)
             with torch.inference_mode():
                 states: Tensor = network(input_ids=ids).last_hidden_state
             pooled = (states[:, 0] if source.pooling == "cls" else states.mean(1)).cpu().numpy()

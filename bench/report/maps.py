@@ -11,6 +11,7 @@ from matplotlib.collections import Collection, PathCollection
 from matplotlib.colors import CenteredNorm, Normalize, PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
 from scipy.spatial import KDTree
 
 from bench.arrays import Array
@@ -22,46 +23,53 @@ OTHER, RIGHT, WRONG = (0.6, 0.6, 0.6, 1), "#d9d9d9", "#c1272d"
 MOST_DOTS = 60_000
 
 
-def draw_answers(title: str, places: Array, answers: pd.DataFrame, classes: Sequence[str] = ()) -> bytes:
-    """A PNG of `truth` (missing where unknown), `prediction`, and the error of `held_out` if there is one.
+def draw_answers(
+    title: str,
+    places: Array,
+    answers: pd.DataFrame,
+    classes: Sequence[str] = (),
+    everywhere: tuple[Array, Array] | None = None,
+) -> bytes:
+    """A PNG of held-out `answers`. Other places and their predictions may take the middle map.
 
-    `places` are polygons, or rows of x and y. Answers are numbers, class names, or shares of `classes`.
+    Places are polygons, or rows of x and y. Answers are numbers, class names, or shares of `classes`.
     """
-    known = answers["truth"].notna().to_numpy()
-    truth, predicted = np.array(answers["truth"][known].tolist()), np.array(answers["prediction"].tolist())
-    held_out = np.array(answers["held_out"][known].tolist()) if "held_out" in answers else predicted[known]
+    truth, held_out = (np.array(answers[column].tolist()) for column in ("truth", "prediction"))
+    all_places, predicted = everywhere or (places, held_out)
     with plain_text():
         figure = Figure(figsize=(3 * PANEL_INCHES, PANEL_INCHES + 1.3), dpi=100, layout="constrained")
         left, middle, right = figure.subplots(1, 3, sharex=True, sharey=True)
         if truth.ndim == 1 and truth.dtype.kind == "f":
             scale = {"cmap": "YlGnBu", "norm": PowerNorm(0.7, 0, np.quantile(truth, 0.99) or 1)}
-            _paint(left, places[known], array=truth, **scale)
-            _bar(figure, _paint(middle, places, array=predicted, **scale), [left, middle], "people per km²")
+            _paint(left, places, array=truth, **scale)
+            _bar(
+                figure, _paint(middle, all_places, array=predicted, **scale), [left, middle], "people per km²"
+            )
             error = held_out - truth
             spread = CenteredNorm(halfrange=np.quantile(np.abs(error), 0.98) or 1)
-            shades = _paint(right, places[known], array=error, cmap="RdBu_r", norm=spread)
-            _bar(figure, shades, [right], "held-out prediction − truth")
+            shades = _paint(right, places, array=error, cmap="RdBu_r", norm=spread)
+            _bar(figure, shades, [right], "prediction − truth")
         else:
             if truth.ndim == 2:
                 error = np.abs(held_out - truth).sum(axis=1) / 2
-                shades = _paint(right, places[known], array=error, cmap="OrRd", norm=Normalize(0, 1))
+                shades = _paint(right, places, array=error, cmap="OrRd", norm=Normalize(0, 1))
                 _bar(figure, shades, [right], "share of the area that is misjudged")
                 truth, predicted = (np.array(classes)[shares.argmax(axis=1)] for shares in (truth, predicted))
                 left.set_xlabel("the largest share")
             else:
-                _paint(right, places[known], facecolors=np.where(held_out == truth, RIGHT, WRONG))
+                _paint(right, places, facecolors=np.where(held_out == truth, RIGHT, WRONG))
                 right.set_xlabel("red is wrong")
             commonest = pd.Series(truth).value_counts().index[: len(PALETTE)]
             colours = np.vstack([PALETTE, OTHER])
-            _paint(left, places[known], facecolors=colours[commonest.get_indexer(truth)])
-            _paint(middle, places, facecolors=colours[commonest.get_indexer(predicted)])
+            _paint(left, places, facecolors=colours[commonest.get_indexer(truth)])
+            _paint(middle, all_places, facecolors=colours[commonest.get_indexer(predicted)])
             marks = [
                 Patch(color=tuple(colour), label=name[-30:])
                 for name, colour in zip(commonest, PALETTE, strict=False)
             ]
             marks += [Patch(color=OTHER, label="others")] * (not {*truth, *predicted} <= set(commonest))
             add_legend(figure, marks, columns=6)
-        for axes, name in ((left, "Truth"), (middle, "Prediction"), (right, "Error")):
+        for axes, name in ((left, "Truth"), (middle, "Prediction"), (right, "Error when held out")):
             axes.set(title=name, aspect="equal", xticks=[], yticks=[])
         figure.suptitle(title)
         return png_of(figure)
@@ -79,8 +87,11 @@ def _paint(axes: Axes, places: Array, **colouring: Any) -> Collection:
     apart = np.median(KDTree(places[::step]).query(places[::step], [2])[0])
     side = np.clip(1.1 * apart / (np.ptp(places, axis=0).max() or 1) * PANEL_INCHES * 60, 1.8, 24)
     colour = colouring.pop("array" if "array" in colouring else "facecolors")[::step]
-    return axes.scatter(*places[::step].T, s=side**2, c=colour, marker="s", linewidths=0, **colouring)
+    x, y = places[::step].T
+    return axes.scatter(x, y, s=side**2, c=colour, marker="s", linewidths=0, **colouring)
 
 
 def _bar(figure: Figure, shades: Collection, axes: list[Axes], label: str) -> None:
-    figure.colorbar(shades, ax=axes, location="bottom", shrink=0.7 / len(axes), label=label)
+    figure.colorbar(
+        shades, ax=axes, location="bottom", shrink=0.8 / len(axes), label=label, ticks=MaxNLocator(4)
+    )

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 RUN_BYTES = 1.5e9
 BYTES_PER_POI = 8e3
 CONNECT_SECONDS = 10
-QUIET = {
+QUIET: dict[str, object] = {
     "distributed.admin.large-graph-warning-threshold": "1 TB",
     "distributed.admin.system-monitor.interval": "1h",
     "distributed.admin.tick.interval": "1s",

@@ -36,7 +36,9 @@ class RunProcess:
             "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
             "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
             "PYTHONHASHSEED": "0",
-            "PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in [*sys.path, *folders]),
+            "PYTHONPATH": os.pathsep.join(
+                str(folder.absolute()) for folder in [*map(Path, sys.path), *folders]
+            ),
             **({"CUDA_VISIBLE_DEVICES": gpu} if gpu else {}),
         }
         pipe = subprocess.PIPE

@@ -2,6 +2,7 @@
 
 import numpy as np
 import shapely
+from scipy import sparse
 
 from bench.arrays import Array
 from bench.spatial.regions import Regions
@@ -27,3 +28,11 @@ def area_by_class(regions: Regions, polygons: Array, codes: Array, classes: int)
     areas = np.zeros((len(regions), classes))
     np.add.at(areas, (region, codes[polygon]), shapely.area(pieces))
     return areas
+
+
+def area_shares(regions: Regions, parts: Regions) -> sparse.csr_array:
+    """For each region, the share that each of `parts` has in the area that they cover of it."""
+    region, part = shapely.STRtree(parts.shapes).query(regions.shapes, "intersects")
+    shared = shapely.area(shapely.intersection(regions.shapes[region], parts.shapes[part]))
+    shares = shared / np.bincount(region, shared).clip(min=1e-9)[region]
+    return sparse.csr_array((shares, (region, part)), (len(regions), len(parts)))

@@ -35,7 +35,7 @@ def test_outputs_and_gradients_equal_the_papers_transcription(posed, name):
     city, question = posed
     fast = method(name, dropout=0).build(city, question, Run())
     twin = TWINS[name](fast, city)
-    for batch in fast.batches(np.arange(len(city)), 400):
+    for batch in fast.on_device(fast.batches(np.arange(len(city)), 400)):
         answers = [model(batch) for model in (fast, twin)]
         torch.testing.assert_close(*answers, atol=1e-4, rtol=1e-4)
         gradients = [torch.autograd.grad(out.square().mean(), list(fast.parameters())) for out in answers]

@@ -13,8 +13,8 @@ from bench import registry
 from bench.entrant import Entrant
 from bench.errors import NotApplicableError
 from bench.method import Annotation, Annotator, PoiEmbedder, RegionEmbedder, Run
-from tasks.annotation_bridge import class_scores
 from bench.splitting import name_groups
+from tasks.annotation_bridge import class_scores
 from tasks.class_metrics import annotation_metrics
 from tests.support import brief, evaluate, task
 

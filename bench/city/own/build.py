@@ -129,18 +129,22 @@ def _cut_to(
     return city
 
 
+def with_full_paths(pois: pd.DataFrame) -> pd.DataFrame:
+    """Without the levels that no POI has. A short path repeats its last level, as Amap's own do."""
+    pois = pois.drop(columns=[level for level in LEVELS[1:] if (pois[level] == "").all()])
+    for parent, level in pairwise(level for level in LEVELS if level in pois):
+        pois[level] = pois[level].mask(pois[level] == "", pois[parent])
+    return pois
+
+
 def _numbered(pois: pd.DataFrame, tally: Tally) -> pd.DataFrame:
     """Ids follow place, so they are the same however the files were ordered or saved."""
-    levels = [level for level in LEVELS if level == LEVELS[0] or (pois[level] != "").any()]
-    pois = pois[["x", "y", "name", *levels]].round(3)
-    # A short path repeats its last level, as Amap's own do.
-    for parent, level in pairwise(levels):
-        pois[level] = pois[level].mask(pois[level] == "", pois[parent])
+    pois = with_full_paths(pois[["x", "y", "name", *LEVELS]].round(3))
     pois = pois.sort_values(list(pois), ignore_index=True)
-    if unknown := (pois[levels[0]] == "").sum():
+    if unknown := (pois[LEVELS[0]] == "").sum():
         tally.note(f"{unknown:,} have no category; they are kept, and never asked for")
     # OpenStreetMap gives a platform and its stop one name.
-    target = ~pois[levels[0]].isin(["", "public_transport"])
+    target = ~pois[LEVELS[0]].isin(["", "public_transport"])
     return pois.assign(id=pois.index.astype(str), target=target)
 
 

@@ -36,11 +36,20 @@ class Layers:
     raster: Raster | None
 
 
-def read_layers(recipe: Recipe, tallies: defaultdict[str, Tally]) -> Layers:
+def read_layers(
+    recipe: Recipe, tallies: defaultdict[str, Tally], whole: dict[str, pd.DataFrame] | None = None
+) -> Layers:
+    """`whole` gets the tables as the files have them."""
+
     def reading(layer: str, window: Bounds | None) -> Reading:
         datum = recipe.datum if layer == "pois" else None
         return Reading(
-            crs=recipe.crs, encoding=recipe.encoding, datum=datum, window=window, tally=tallies[layer]
+            crs=recipe.crs,
+            encoding=recipe.encoding,
+            datum=datum,
+            window=window,
+            tally=tallies[layer],
+            whole=whole,
         )
 
     def from_osm(window: Bounds | None) -> dict[str, gpd.GeoDataFrame]:

@@ -48,14 +48,14 @@ def no_column(what: str, source: Source, flag: str) -> InputError:
 def texts(cells: pd.Series) -> pd.Series:
     """Trimmed text, empty for a missing value or Amap's `[]`. `NA` and `None` are text like any other."""
     if not isinstance(cells.dtype, pd.StringDtype):
-        cells = cells.astype(object).map(_text, na_action="ignore").astype("str")
+        cells = cells.astype(object).map(lambda cell: str(as_typed(cell)), na_action="ignore").astype("str")
     cells = cells.fillna("").str.replace("\0", "").str.strip().str.normalize("NFC")
     return cells.mask(cells == "[]", "")
 
 
-def _text(cell: object) -> str:
-    # Workbooks hold every number as a float, and a shop called 7 is not called 7.0.
-    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+def as_typed(cell: object) -> object:
+    """Workbooks hold every number as a float, and a shop called 7 is not called 7.0."""
+    return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
 
 
 def numbers(cells: pd.Series) -> pd.Series:

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from bench.city.limits import MOST_ROWS, check_limit
 from bench.city.readers.cells import wanted_columns
 from bench.city.readers.places import in_degrees, locate_table, needed_columns
-from bench.city.readers.source import Reading, Source
+from bench.city.readers.source import EXACTLY, Reading, Source
 from bench.errors import InputError
 
 
@@ -20,7 +20,14 @@ def read_parquet(path: Path, label: str, reading: Reading) -> Iterator[Source]:
     try:
         check_limit(label, pq.read_metadata(path).num_rows, MOST_ROWS, "rows")
         schema = pq.read_schema(path)
-        if described := (schema.metadata or {}).get(b"geo"):
+        described = (schema.metadata or {}).get(b"geo")
+        if reading.whole is not None:
+            reading.whole[label] = (
+                gpd.read_parquet(path, to_pandas_kwargs=EXACTLY)
+                if described
+                else pq.read_table(path).to_pandas(**EXACTLY)
+            )
+        if described:
             shape = json.loads(described)["primary_column"]
             names = wanted_columns(label, schema.names, reading.wanted)
             rows = gpd.read_parquet(

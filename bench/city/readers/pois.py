@@ -53,7 +53,7 @@ KNOWN = {
 def read_pois(
     paths: Sequence[Path], reading: Reading, name_column: str | None, category_columns: Sequence[str]
 ) -> gpd.GeoDataFrame:
-    """`name`, three levels, `geometry`, the name of the `source`, its `datum` if known, and `osm_id`."""
+    """`name`, three levels, `geometry`, `source`, the `row` in it, its `datum` if known, and `osm_id`."""
     keys = KNOWN | {key_of(name) for name in [name_column, *category_columns] if name}
     reading = replace(
         reading,
@@ -79,6 +79,7 @@ def read_pois(
             "name": texts(rows[name_key]) if name_key else "",
             **dict(zip(LEVELS, _levels(source, category_columns), strict=True)),
             "source": source.label,
+            "row": rows.index,
             "datum": source.datum or ("wgs84" if is_open else ""),
             "osm_id": texts(rows["osmid"]) if "osmid" in rows else "",
         }

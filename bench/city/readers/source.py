@@ -5,9 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import geopandas as gpd
+import pandas as pd
 
 from bench.city.tally import Tally
 from bench.spatial.grid import Bounds
+
+EXACTLY = {"ignore_metadata": True, "integer_object_nulls": True}
+"""How Arrow gives pandas every column, and whole numbers that stay so beside empty cells."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +29,8 @@ class Reading:
     window: Bounds | None = None
     """In degrees. A reader may skip what lies outside."""
     tally: Tally = field(default_factory=Tally)
+    whole: dict[str, pd.DataFrame] | None = None
+    """If given, it gets each source as the file has it, in the order that `Source.rows` is indexed by."""
 
     def layers_among(self, names: Sequence[str]) -> Sequence[str]:
         names = [name for name in names if len(names) == 1 or self.takes_layer(name)]

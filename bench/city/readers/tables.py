@@ -12,7 +12,7 @@ import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook
 
 from bench.city.limits import MOST_ROWS, MOST_TABLE_BYTES, check_limit
-from bench.city.readers.cells import key_of
+from bench.city.readers.cells import as_typed, key_of
 from bench.city.readers.places import EXPECTED, locate_table, needed_columns, place_columns
 from bench.city.readers.source import Reading, Source
 from bench.errors import InputError
@@ -112,6 +112,7 @@ def _table(label: str, rows: Iterable[Row], above: int, reading: Reading) -> Sou
     header = [str(cell) for cell in next(rows)]
     needed = needed_columns(label, header, reading)
     columns: dict[int, list[object]] = {index: [] for index in needed.values()}
+    whole = []
     for number, row in enumerate(rows, above + 2):
         if len(row) > len(header) and any(str(cell).strip() for cell in row[len(header) :]):
             raise InputError(
@@ -121,5 +122,9 @@ def _table(label: str, rows: Iterable[Row], above: int, reading: Reading) -> Sou
         if any(str(cell).strip() for cell in row):
             for index, cells in columns.items():
                 cells.append(row[index] if index < len(row) else "")
+            if reading.whole is not None:
+                whole.append([*map(as_typed, row), *[""] * len(header)][: len(header)])
+    if reading.whole is not None:
+        reading.whole[label] = pd.DataFrame(whole, columns=header, dtype=object)
     table = pd.DataFrame({key: pd.Series(columns.pop(index)) for key, index in needed.items()})
     return locate_table(label, header, table, reading)

@@ -12,7 +12,7 @@ from pyproj import Transformer
 from bench.city.limits import MOST_ROWS, check_limit
 from bench.city.readers.cells import wanted_columns
 from bench.city.readers.places import in_degrees
-from bench.city.readers.source import Reading, Source
+from bench.city.readers.source import EXACTLY, Reading, Source
 from bench.errors import InputError
 
 WHOLE_UP_TO = 100_000
@@ -60,11 +60,15 @@ def _layer(path: Path, layer: str, label: str, encoding: str | None, reading: Re
         )
     window = None
     # A city's own file is read whole, so that a wrong coordinate system is seen for what it is.
-    if reading.window and info["features"] > WHOLE_UP_TO:
+    if reading.window and reading.whole is None and info["features"] > WHOLE_UP_TO:
         window = Transformer.from_crs(4326, crs, always_xy=True).transform_bounds(*reading.window)
         reading.tally.note(f"{label} has {info['features']:,} rows; those far from the city were not read")
     else:
         check_limit(label, info["features"], MOST_ROWS, "rows", "Cut it to one city, or give --bbox.")
+    if reading.whole is not None:
+        reading.whole[label] = pyogrio.read_dataframe(
+            path, layer, encoding, use_arrow=True, on_invalid="fix", arrow_to_pandas_kwargs=EXACTLY
+        ).set_crs(crs, allow_override=True)
     names = wanted_columns(label, list(info["fields"]), reading.wanted)
     rows = pyogrio.read_dataframe(
         path, layer, encoding, list(names.values()), bbox=window, max_features=MOST_ROWS + 1, on_invalid="fix"

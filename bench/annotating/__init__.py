@@ -1,0 +1,1 @@
+"""Fills in missing categories and questions existing ones, for `annotate`."""
