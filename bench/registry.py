@@ -22,7 +22,8 @@ from bench.shipped import ROOT
 About = TypeVar("About", bound=AboutMethod | AboutTask)
 Base = TypeVar("Base")
 ENTRY_POINTS = "poibench.methods"
-_method_folders: set[Path] = set()
+_method_folders: dict[Path, bool] = {}
+"""Those of the users' files that have been run, and whether each was on `sys.path` already."""
 log = logging.getLogger(__name__)
 
 
@@ -175,8 +176,7 @@ def _run_file(path: Path) -> ModuleType:
     sys.modules[module.__name__] = module
     # Bytecode is dated to the second, so it could outlive a quick edit of a helper.
     writes_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    sys.path.insert(0, str(path.parent))
-    _forget_helpers(path.parent)
+    _import_helpers_from(path.parent)
     try:
         exec(compile(path.read_bytes(), path, "exec"), vars(module))
     finally:
@@ -184,9 +184,13 @@ def _run_file(path: Path) -> ModuleType:
     return module
 
 
-def _forget_helpers(folder: Path) -> None:
+def _import_helpers_from(folder: Path) -> None:
     """A notebook lives on while helpers are edited, and two methods may each have one of the same name."""
-    _method_folders.add(folder)
+    for earlier, was_on_path in _method_folders.items():
+        if not was_on_path and str(earlier) in sys.path:
+            sys.path.remove(str(earlier))
+    if not _method_folders.setdefault(folder, str(folder) in sys.path):
+        sys.path.insert(0, str(folder))
     for name, module in list(sys.modules.items()):
         top = name.partition(".")[0]
         file = type(module) is ModuleType and top != "bench" and vars(module).get("__file__")

@@ -108,8 +108,8 @@ class Strata(PoiEmbedder, RegionEmbedder, Annotator, UsesNameVectors, Training):
         if not (len(question.targets) and part.any()):
             return Annotation(np.zeros((len(question.targets), classes)), vectors)
         folds = [part == fold for fold in np.unique(part)[: 1 + ENOUGH_HELD_OUT * FOLDS // len(train)]]
-        found = [*(verdicts(~fold, train[fold]) for fold in folds), verdicts(part >= 0, question.targets)]
-        margins, *others = np.concatenate(found, axis=1)
+        passes = [*((~fold, train[fold]) for fold in folds), (part >= 0, question.targets)]
+        margins, *others = np.concatenate([verdicts(learn, asked) for learn, asked in passes], axis=1)
         held_out = np.concatenate([np.flatnonzero(fold) for fold in folds])
         rows = np.concatenate([train[held_out], question.targets])
 

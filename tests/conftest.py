@@ -2,8 +2,10 @@ import os
 from pathlib import Path
 
 import pytest
+import scipy.linalg  # noqa: F401 - its own BLAS must be loaded before threads are limited
 import torch
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
 
 from bench.city.demo import generate_city
 from bench.city.prepare import prepare
@@ -12,6 +14,7 @@ from bench.city.store import open_city
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
 torch.set_num_threads(1)
+threadpool_limits(1)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -50,3 +53,8 @@ def town():
 def named_town():
     """Small, with classes large enough for annotation."""
     return generate_city(800, categories=8)
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu") and not torch.cuda.is_available():
+        pytest.skip("needs a GPU")

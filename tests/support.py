@@ -2,14 +2,55 @@
 
 import subprocess
 import sys
-
-import numpy as np
+import time
+from pathlib import Path
 
 from bench import registry
-from bench.city.view import Categories, CityView
 from bench.entrant import Entrant
 from bench.method import Method, Run
 from bench.task import Task
+
+METHOD = """
+import os, signal, sys, time
+import numpy as np
+from bench.method import PoiEmbedder
+
+class Mine(PoiEmbedder):
+    width: int = 2
+
+    def embed_pois(self, city, run):
+        with open({log!r}, "a") as log:
+            log.write(f"{{run.seed}} {{os.getpid()}}\\n")
+        print("chatter")
+        {line}
+"""
+GOOD = "return np.random.rand(len(city), self.width)"
+
+
+def write_method(folder, name="mine", line=GOOD):
+    """A user's file, which notes each training in a log beside it."""
+    path = folder / f"{name}.py"
+    path.write_text(METHOD.format(log=f"{path}.log", line=line))
+    return path
+
+
+def trainings(path):
+    """The seed and the process of each."""
+    log = Path(f"{path}.log")
+    return [tuple(map(int, line.split())) for line in log.read_text().splitlines()] if log.exists() else []
+
+
+def start(*arguments, **options):
+    line = [sys.executable, "-m", "bench", *map(str, arguments)]
+    return subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
+
+
+def wait_for(condition, process=None):
+    deadline = time.monotonic() + 180
+    while not condition():
+        assert time.monotonic() < deadline
+        assert process is None or process.poll() is None, process.communicate()
+        time.sleep(0.05)
 
 
 def method(name, **settings):
@@ -23,20 +64,6 @@ def task(name, **settings):
 def evaluate(task_name, city, chosen, *, seed=0, protocol="standard", probe="linear", **task_settings):
     chosen = method(chosen) if isinstance(chosen, str) else chosen
     return task(task_name, **task_settings).evaluate(city, Entrant(chosen, Run(seed)), protocol, probe)
-
-
-def view_of(xy, roads=(), names=None, paths=None, bounds=(0, 0, 1000, 1000)):
-    count = len(xy)
-    return CityView(
-        bounds=bounds,
-        xy=np.array(xy, dtype=float),
-        names=np.array(names or [f"place {index % 2}" for index in range(count)], dtype=object),
-        categories=Categories.of(paths or [("shop", f"kind {index % 2}") for index in range(count)]),
-        roads=np.array(roads, dtype=object),
-        main_road=np.zeros(len(roads), dtype=bool),
-        barriers=np.array([], dtype=object),
-        synthetic=True,
-    )
 
 
 def command(*arguments, python=sys.executable, **options):

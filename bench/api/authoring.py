@@ -1,9 +1,10 @@
 """`new` and `check`."""
 
-import importlib.util
 import re
+import site
 import sys
 from collections.abc import Mapping
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -28,7 +29,8 @@ def new(name: str | Path, role: Role = "poi") -> Path:
         raise InputError(f"{path} exists already. It was left as it is.")
     if path.stem.replace("_", "-").lower() in ("all", *registry.methods()):
         raise InputError(f"The name '{path.stem}' is built in. Choose another, such as my-{path.stem}.")
-    if path.stem in sys.stdlib_module_names or importlib.util.find_spec(path.stem):
+    installed = PathFinder.find_spec(path.stem, site.getsitepackages())
+    if installed or path.stem in ("bench", *sys.stdlib_module_names):
         raise InputError(f"{path.name} would hide the Python module {path.stem}. Choose another name.")
     source = (STARTERS / f"{role}.py").read_text("utf-8")
     title = "".join(word.capitalize() for word in re.split("[-_]", path.stem))

@@ -20,7 +20,7 @@ PREDICTED_AT_ONCE = 512
 class Rows(NamedTuple):
     """A batch of the city's POIs."""
 
-    index: Tensor
+    numbers: Tensor
     shape: int
     """The `shape_of` that they share. It stays on the host, where it decides the size of tensors."""
 
@@ -75,7 +75,7 @@ class Buffer(nn.Module):
         self.register_buffer("values", tensor.to(dtype), persistent=False)
 
     def __getitem__(self, rows: Rows) -> Tensor:
-        return self.values.index_select(0, rows.index)
+        return self.values.index_select(0, rows.numbers)
 
 
 class NeuralAnnotator(Annotator, Training):

@@ -41,4 +41,4 @@ class SemanticAttention(nn.Module):
 
     def forward(self, rows: Rows) -> Tensor:
         attention = torch.addmm(self.bias, self.distances[rows], self.weight).softmax(1)
-        return attention.new_zeros(len(rows), self.classes).scatter_add(1, self.labels[rows], attention)
+        return attention.new_zeros(len(attention), self.classes).scatter_add(1, self.labels[rows], attention)

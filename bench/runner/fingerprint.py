@@ -18,7 +18,7 @@ PACKAGE = Path(__file__).parents[1]
 def fingerprint(path: Path, *, own_file: bool = False, package: Path | None = None) -> str:
     """Comments, docstrings, layout and `ABOUT` do not count."""
     hashes = source_hashes(path, own_file=own_file, package=package)
-    return digest(sorted((file.name, code) for file, code in hashes.items()))
+    return digest(sorted({(file.name, code) for file, code in hashes.items()}))
 
 
 def source_hashes(path: Path, *, own_file: bool = False, package: Path | None = None) -> dict[Path, str]:

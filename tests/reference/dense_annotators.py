@@ -37,14 +37,14 @@ class Stpa(Classifier):
         degree = scatter(self.weight, target)
         norm = self.weight / (degree[source] * degree[target]).sqrt()
         messages = norm[:, None] * torch.where(labelled[source] > 0, h[source], imputed)
-        spatial = activation(scatter(messages, target) + linear.bias)[rows.index]
+        spatial = activation(scatter(messages, target) + linear.bias)[rows.numbers]
 
         attention = self.fast.attention
-        weights = (attention.distances.values[rows.index] @ attention.weight + attention.bias).softmax(1)
+        weights = (attention.distances.values[rows.numbers] @ attention.weight + attention.bias).softmax(1)
         textual = (
-            weights[:, :, None] * F.one_hot(attention.labels.values[rows.index], attention.classes)
+            weights[:, :, None] * F.one_hot(attention.labels.values[rows.numbers], attention.classes)
         ).sum(1)
-        return torch.cat([spatial, textual, self.fast.names.values[rows.index]], dim=1)
+        return torch.cat([spatial, textual, self.fast.names.values[rows.numbers]], dim=1)
 
 
 class GeoDfNet(Classifier):
@@ -61,14 +61,14 @@ class GeoDfNet(Classifier):
         arguments, size = ((self.x, None), self.edges), {"size": (len(self.x),) * 2}
         neighbourhood = F.elu(torch.func.functional_call(self.gat, parameters, arguments, size))
 
-        tokens, network = text.tokens.values[rows.index], text.network
+        tokens, network = text.tokens.values[rows.numbers], text.network
         real = tokens != PAD
         from_end = (real.sum(1, keepdim=True) - 1 - torch.arange(MOST_TOKENS)).clamp(min=0)
         characters = text.dropout(F.embedding(tokens, text.embedding))
         characters = characters + network.from_start + F.embedding(from_end, network.from_end)
         states = network.encoder(characters, src_key_padding_mask=~real)
         name = text.dropout((states * real[:, :, None]).sum(1) / real.sum(1, keepdim=True))
-        return torch.cat([name, neighbourhood[rows.index]], dim=1)
+        return torch.cat([name, neighbourhood[rows.numbers]], dim=1)
 
 
 TWINS = {"stpa": Stpa, "geodfnet": GeoDfNet}

@@ -7,37 +7,15 @@ from markdown_it import MarkdownIt
 
 import bench
 from bench import registry
-from bench.about import AboutMethod
 from bench.errors import InputError
-from bench.report.board import Board, Entry
 from bench.report.markdown import to_markdown
 from bench.report.published import Submission, published_boards
 from bench.report.table import table_of
-from bench.report.terminal import print_board
+from bench.report.terminal import print_table
 from bench.runner.record import read
-from bench.scores import FoldScores, Scores
-from bench.shipped import ROOT
+from tests.report.entries import COUNTS, PUBLISHED, board, entry
 
-PUBLISHED = ROOT / "leaderboards"
-COUNTS = "results/beijing/population/counts.json"
 NOISE = [0.02, -0.02, 0.01, -0.01, 0.03, -0.03, 0, 0.01, -0.01, 0]
-
-
-def entry(name, folds, control=False, **changes):
-    def metrics(value):
-        return dict.fromkeys(["r2", "rmse", "mae", "kl", "l1", "cosine"], value)
-
-    scores = Scores(
-        pooled=metrics(sum(folds) / len(folds)),
-        folds=[FoldScores(fold=index, size=1, metrics=metrics(value)) for index, value in enumerate(folds)],
-        test="corrected-t",
-    )
-    record = read(Submission, PUBLISHED / COUNTS).records[0].model_copy(update={"scores": scores, **changes})
-    return Entry(name, AboutMethod(control=control), {}, [record])
-
-
-def board(*entries, task="population"):
-    return Board("beijing", task, registry.tasks()[task].about, "standard", "linear", list(entries))
 
 
 ENTRIES = [
@@ -49,7 +27,7 @@ ENTRIES = [
 
 
 def test_ties_and_standings():
-    assert [(row[0], row[1], row[-2]) for row in table_of(board(*ENTRIES)).rows] == [
+    assert [(row[0], row[1], row[-3]) for row in table_of(board(*ENTRIES)).rows] == [
         ("1", "top", "better"),
         ("2=", "close", "better"),
         ("3", "control*", "best control"),
@@ -59,7 +37,7 @@ def test_ties_and_standings():
 
 def test_a_lower_kl_is_better():
     row = table_of(board(*ENTRIES, task="functional-zone")).rows[0]
-    assert (row[1], row[-2]) == ("poor", "better")
+    assert (row[1], row[-3]) == ("poor", "better")
 
 
 def test_a_family_carries_holms_correction():
@@ -69,7 +47,7 @@ def test_a_family_carries_holms_correction():
 
 def test_fewer_than_five_folds_are_not_tested():
     table = table_of(board(entry("a", [0.5] * 4), entry("b", [0.1] * 4)))
-    assert table.rows[1][-3:-1] == ["", ""]
+    assert table.rows[1][-4:-2] == ["", ""]
     assert "No differences were tested" in table.notes[0]
 
 
@@ -88,7 +66,7 @@ def test_a_methods_name_stays_text(name, capsys):
     assert [("text", name)] in [
         [(child.type, child.content) for child in token.children or []] for token in tokens
     ]
-    print_board(ranked)
+    print_table(table_of(ranked))
     assert name in capsys.readouterr().out
 
 
@@ -111,7 +89,7 @@ def store(tmp_path):
     folder.mkdir(parents=True)
     (tmp_path / "boards/results").mkdir(parents=True)
     for record in read(Submission, PUBLISHED / COUNTS).records:
-        (folder / f"{record.seed}.json").write_text(record.model_copy(update=hashes).model_dump_json())
+        (folder / f"a-seed{record.seed}.json").write_text(record.model_copy(update=hashes).model_dump_json())
     return folder, {"out": tmp_path / "runs", "boards": tmp_path / "boards"}
 
 
@@ -137,7 +115,9 @@ def test_submit_publishes_and_regenerates(store):
 )
 def test_submit_refuses_what_is_incomplete_stale_or_not_standard(store, change, caplog):
     folder, places = store
-    (folder / "3.json").write_text(json.dumps(json.loads((folder / "3.json").read_text()) | change))
+    (folder / "a-seed3.json").write_text(
+        json.dumps(json.loads((folder / "a-seed3.json").read_text()) | change)
+    )
     with pytest.raises(InputError, match="Nothing in"):
         bench.submit(**places)
     assert "lacks seeds [3]" in caplog.text
@@ -148,10 +128,55 @@ def test_demo_is_on_no_leaderboard(store):
         bench.submit(city="demo", **store[1])
 
 
-def test_a_summary_that_disagrees_with_its_folds_is_refused(tmp_path):
-    shutil.copytree(PUBLISHED, tmp_path, dirs_exist_ok=True)
-    edited = json.loads((tmp_path / COUNTS).read_text())
-    edited["records"][0]["scores"]["pooled"]["r2"] += 0.001
+def nudge(metric):
+    def edit(submission):
+        submission["records"][0]["scores"]["pooled"][metric] *= 1.001
+
+    return edit
+
+
+def drop_a_fold(submission):
+    """And mend the summary, so that only the gap tells."""
+    for scores in (record["scores"] for record in submission["records"]):
+        scores["folds"], scores["pooled"] = scores["folds"][:1], scores["folds"][0]["metrics"]
+
+
+def double_the_folds(submission):
+    for fold in (fold for record in submission["records"] for fold in record["scores"]["folds"]):
+        fold["size"] *= 2
+
+
+def rename(submission):
+    for record in submission["records"]:
+        record["method"] = "other"
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        *(
+            (nudge(metric), f"the {metric} of seed 0 disagrees with its folds")
+            for metric in ("r2", "rmse", "mae")
+        ),
+        (drop_a_fold, "each of the 10 folds"),
+        (double_the_folds, "other folds"),
+        (rename, "belong in"),
+        (lambda submission: submission["records"].pop(), "seeds 0 to 4"),
+    ],
+)
+def test_an_entry_edited_by_hand_is_refused(tmp_path, edit, message):
+    shutil.copytree((PUBLISHED / COUNTS).parent, (tmp_path / COUNTS).parent)
+    edit(edited := json.loads((tmp_path / COUNTS).read_text()))
     (tmp_path / COUNTS).write_text(json.dumps(edited))
-    with pytest.raises(InputError, match="disagrees with its folds"):
+    with pytest.raises(InputError, match=message):
         bench.leaderboard(boards=tmp_path)
+
+
+def test_submit_refuses_an_edited_record_and_writes_nothing(store):
+    folder, places = store
+    edited = json.loads((folder / "a-seed3.json").read_text())
+    edited["scores"]["pooled"]["r2"] = 0.9
+    (folder / "a-seed3.json").write_text(json.dumps(edited))
+    with pytest.raises(InputError, match="the r2 of seed 3 disagrees"):
+        bench.submit(**places)
+    assert not list(places["boards"].rglob("*.*"))

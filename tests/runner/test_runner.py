@@ -4,8 +4,6 @@ import errno
 import json
 import subprocess
 import sys
-import time
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -13,35 +11,11 @@ import pytest
 import bench
 from bench.runner.plan import Request, plan
 from bench.runner.record import Record, read
-from tests.support import command
+from bench.runner.result import Answer, Result
+from tests.support import command, trainings, write_method
 
 CITY = "demo-600"
 RUN = ["run", "--task", "population", "--city", CITY]
-METHOD = """
-import os, signal, sys
-import numpy as np
-from bench.method import PoiEmbedder
-
-class Mine(PoiEmbedder):
-    width: int = 2
-
-    def embed_pois(self, city, run):
-        with open(__file__ + ".log", "a") as log:
-            log.write("x")
-        print("chatter")
-        {}
-"""
-GOOD = "return np.random.rand(len(city), self.width)"
-
-
-def write_method(folder, name="mine", line=GOOD):
-    path = folder / f"{name}.py"
-    path.write_text(METHOD.format(line))
-    return path
-
-
-def trainings(path):
-    return len(Path(f"{path}.log").read_text())
 
 
 def test_runs_are_reused_shared_between_tasks_and_never_stale(tmp_path):
@@ -55,15 +29,15 @@ def test_runs_are_reused_shared_between_tasks_and_never_stale(tmp_path):
     run("functional-zone"), run(seeds=1), run(settings={"width": 2})
     path.write_text(f'"""A docstring."""\n# and a comment\n{path.read_text()}')
     pd.testing.assert_frame_equal(run(), full)
-    assert trainings(path) == 2
+    assert len(trainings(path)) == 2
 
     assert run(seeds=1, settings={"width": 3})["settings"][0] == {"width": 3}
     pd.testing.assert_frame_equal(run(), full)
-    assert trainings(path) == 3
+    assert len(trainings(path)) == 3
 
     (tmp_path / "helper.py").write_text("POWER = 0")
     assert run()["r2"][0] != full["r2"][0]
-    assert trainings(path) == 5
+    assert len(trainings(path)) == 5
 
 
 def test_failing_methods_become_rows_and_the_others_go_on(tmp_path):
@@ -109,21 +83,6 @@ def test_scores_do_not_depend_on_jobs_hash_seed_or_a_rival_on_the_same_folder(tm
     assert all(metrics["r2"]["sd"] > 0 for metrics in first)
 
 
-def test_a_killed_command_keeps_its_finished_runs(tmp_path):
-    path = write_method(tmp_path, line=f"run.seed and os.path.exists('stall') and signal.pause(); {GOOD}")
-    (tmp_path / "stall").touch()
-    line = [*RUN, f"--method={path}", "--seeds=2", "--jobs=1"]
-    process = subprocess.Popen([sys.executable, "-m", "bench", *line], cwd=tmp_path)
-    while not (list(tmp_path.rglob("*seed0*.json")) and trainings(path) == 2):
-        assert process.poll() is None
-        time.sleep(0.05)
-    process.kill()
-    process.wait()
-    (tmp_path / "stall").unlink()
-    assert command(*line, cwd=tmp_path).returncode == 0
-    assert trainings(path) == 3
-
-
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
     out = tmp_path_factory.mktemp("runs")
@@ -155,8 +114,43 @@ def test_a_full_disk_leaves_the_earlier_run_whole(finished, monkeypatch):
 
     monkeypatch.setattr("os.fsync", full)
     with pytest.raises(OSError, match="No space"):
-        slot.store(slot.stored(), b"half")
+        slot.store(Answer(Result("ok", record=slot.stored()), b"half"))
     assert {path: path.read_bytes() for path in slot.record_file.parent.iterdir()} == before
+
+
+def test_an_edited_record_is_not_reused(finished):
+    slot = finished["population"]
+    whole = slot.record_file.read_text()
+    edited = json.loads(whole)
+    edited["scores"]["pooled"]["mae"] /= 2
+    slot.record_file.write_text(json.dumps(edited))
+    assert slot.stored() is None
+    with pytest.raises(bench.InputError, match="disagrees with its folds"):
+        bench.leaderboard(out=slot.out)
+    slot.record_file.write_text(whole)
+
+
+def test_two_methods_each_get_their_own_helper(tmp_path):
+    files = []
+    for power in (0, 1):
+        (folder := tmp_path / str(power)).mkdir()
+        (folder / "helper.py").write_text(f"POWER = {power}")
+        files.append(write_method(folder, f"power{power}", "import helper; return city.xy ** helper.POWER"))
+    assert bench.run("population", CITY, files, seeds=1, jobs=1, out=tmp_path)["r2"].nunique() == 2
+    assert [bench.embed(CITY, method=file)["vector"][0][0] > 1 for file in files] == [False, True]
+
+
+def test_a_dry_run_counts_and_runs_nothing(finished):
+    out = finished["population"].out
+    before = set(out.rglob("*"))
+    rows = json.loads(
+        command(*RUN, "--method=counts", "--method=gae", f"--out={out}", "--dry-run", "--json").stdout
+    )
+    assert [(row["method"], row["done"], row["left"]) for row in rows] == [("counts", 1, 4), ("gae", 0, 5)]
+    assert (
+        "1 runs are done, and 4 left" in command(*RUN, "--method=counts", f"--out={out}", "--dry-run").stdout
+    )
+    assert set(out.rglob("*")) == before
 
 
 def test_a_cut_record_is_not_read(finished):
@@ -183,6 +177,7 @@ def test_quick_commands_import_no_method_and_nothing_heavy(finished, asked):
     assert not imported & {
         "torch",
         "pandas",
+        "distributed",
         "bench.method",
         *(() if asked == "cached" else ("numpy",)),
     }

@@ -9,10 +9,11 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 from sklearn.metrics import cohen_kappa_score
 
+from bench.checking.cities import view_of
 from bench.learn.denoising import denoise
 from tasks.class_metrics import kappa_by_unit, match_clusters
 from tasks.clustering import scored_parcels
-from tests.support import evaluate, method, view_of
+from tests.support import evaluate, method
 
 
 def agreement(truth, clusters):
