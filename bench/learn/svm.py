@@ -34,7 +34,7 @@ class SvmAnnotator(Annotator):
 
         def scores(cost: float, learn: Array, asked: Array) -> Array:
             known, classes = features[question.train[learn]], len(question.classes)
-            return svm_margins(known, question.labels[learn], features[asked], classes, cost, run.seed)
+            return screened_margins(known, question.labels[learn], features[asked], classes, cost, run.seed)
 
         def error(cost: float) -> float:
             checked = question.validation
@@ -65,11 +65,11 @@ def svm_margins(features: Any, labels: Array, asked: Any, classes: int, cost: fl
 
 
 def screened_margins(features: Any, labels: Array, asked: Any, classes: int, cost: float, seed: int) -> Array:
-    """`svm_margins` for sparse rows, in a time that does not grow with POIs times classes.
+    """`svm_margins`, for sparse counts in a time that does not grow with POIs times classes.
 
     In a large city, a class learns from its own POIs, those that look most like it, and a sample of the rest.
     """
-    if len(labels) <= SCREENED_FROM:
+    if len(labels) <= SCREENED_FROM or not sparse.issparse(features) or features.min() < 0:
         return svm_margins(features, labels, asked, classes, cost, seed)
     members = sparse.csr_array(
         (np.ones(len(labels)), (labels, np.arange(len(labels)))), (classes, len(labels))

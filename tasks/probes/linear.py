@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 from scipy.optimize import minimize
 
 from bench.arrays import Array
@@ -56,13 +57,14 @@ def softmax_path(features: Array, shares: Array, queries: Array, penalties: Arra
     shares = ((shares * len(shares) + 1 / shares.shape[1]) / (len(shares) + 1)).astype(features.dtype)
     design, prior = np.column_stack([features, np.ones_like(shares[:, 0])]), shares.mean(axis=0)
     curvature = np.square(design).mean(axis=0)[:, None] * prior * (1 - prior)
+    units, (design, shares, repeats) = len(design), _merge_equal_rows(design, shares)
     weights = np.vstack([np.zeros((features.shape[1], len(prior))), np.log(prior)])
 
     def loss_and_gradient(flat: Array, decay: Array, step: Array) -> tuple[float, Array]:
         weights = flat.reshape(step.shape) * step
         log_shares = _log_softmax(design @ weights.astype(design.dtype))
-        loss = -(shares * log_shares).sum(dtype=np.float64) / len(design) + (decay * weights**2).sum() / 2
-        gradient = design.T @ (np.exp(log_shares) - shares) / len(design) + decay * weights
+        loss = -(shares * log_shares).sum(dtype=np.float64) / units + (decay * weights**2).sum() / 2
+        gradient = design.T @ (repeats * np.exp(log_shares) - shares) / units + decay * weights
         return loss, (gradient * step).ravel()
 
     for penalty in penalties:
@@ -72,6 +74,15 @@ def softmax_path(features: Array, shares: Array, queries: Array, penalties: Arra
         found = minimize(loss_and_gradient, start, (decay, step), "L-BFGS-B", jac=True, options=options)
         weights = found.x.reshape(step.shape) * step
         yield _log_softmax(queries @ weights[:-1] + weights[-1])
+
+
+def _merge_equal_rows(design: Array, shares: Array) -> tuple[Array, Array, Array]:
+    """Each distinct row, its summed shares and its count. All the POIs of a cell may have one vector."""
+    group = pd.factorize(np.array([row.tobytes() for row in design], dtype=object))[0]
+    _, first, repeats = np.unique(group, return_index=True, return_counts=True)
+    summed = np.zeros_like(shares[first])
+    np.add.at(summed, group, shares)
+    return design[first], summed, repeats[:, None].astype(design.dtype)
 
 
 def _log_softmax(logits: Array) -> Array:

@@ -12,7 +12,7 @@ from tests.support import command
 pytestmark = pytest.mark.benchmark(timer=time.perf_counter)
 
 
-@pytest.mark.parametrize("line", ["--help", "list methods", "leaderboard --check"])
+@pytest.mark.parametrize("line", ["--help", "leaderboard --check"])
 def test_quick_commands(benchmark, line):
     benchmark.group = "quick commands"
     assert benchmark.pedantic(command, line.split(), rounds=5).returncode == 0

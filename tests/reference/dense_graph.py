@@ -28,7 +28,7 @@ class Dense:
         return torch.cat([self.edges[:, keep], self.edges[:, keep].flip(0)], dim=1)
 
     def without(self, hidden):
-        keep = torch.ones(self.edges.shape[1], dtype=torch.bool)
+        keep = torch.ones_like(self.edges[0], dtype=torch.bool)
         keep[hidden] = False
         return self.both_ways(keep)
 
