@@ -4,6 +4,7 @@ A file assigns one of these to `ABOUT`, with literal keyword arguments, so that 
 without running the file. The name is the file's, and the summary is its docstring's first line.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -13,6 +14,10 @@ Device = Literal["auto", "cpu", "cuda"]
 Role = Literal["poi", "region", "annotator"]
 Format = Literal["markdown", "html", "latex", "csv"]
 Datum = Literal["wgs84", "gcj02", "bd09"]
+
+SEEDS = 5
+TOLERANCE = 0.01
+"""How far `verify` lets a mean move."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +36,15 @@ class AboutMethod:
     disclosure: str = ""
     """What else a reader of its scores should know, such as how often the other cities were scored."""
 
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            default = getattr(AboutMethod, name)
+            if isinstance(default, tuple):
+                if not (isinstance(value, tuple) and all(isinstance(item, str) for item in value)):
+                    raise TypeError(f'{name} is a tuple of names, such as ("one",) with its comma')
+            elif not isinstance(value, int | float if name == "cost" else type(default)):
+                raise TypeError(f"{name} is like {default!r}")
+
 
 @dataclass(frozen=True, kw_only=True)
 class AboutTask:
@@ -42,10 +56,17 @@ class AboutTask:
     """How many folds five seeds cover, under the standard protocol."""
     needs: tuple[str, ...] = ()
     """The city's layers that it cannot do without."""
+    shares_training: bool = True
+    """Whether methods get the city with nothing hidden, so that one training serves several tasks."""
+    unit: str = ""
+    """Of its truth, for maps."""
     serves: tuple[str, ...] = ()
     """The commands that build on it, besides `run`."""
     version: int = 1
     """Raise it when units, folds, probe or metrics change: versions never share a table."""
+
+    def lacking(self, layers: Collection[str]) -> list[str]:
+        return [layer for layer in self.needs if layer not in layers]
 
     @property
     def main_metric(self) -> str:

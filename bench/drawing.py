@@ -5,10 +5,11 @@ import warnings
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from functools import cache
+from itertools import cycle
 
 import numpy as np
 import shapely
-from matplotlib import font_manager, rc_context
+from matplotlib import colormaps, font_manager, rc_context
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.path import Path
@@ -26,6 +27,14 @@ def polygon_paths(polygons: Array) -> list[Path]:
     codes = np.where(np.diff(ring, prepend=-1), Path.MOVETO, Path.LINETO)
     cuts = np.searchsorted(shape[part[ring]], np.arange(1, len(polygons)))
     return [Path(*piece) for piece in zip(np.split(xy, cuts), np.split(codes, cuts), strict=True)]
+
+
+def class_colours(classes: Sequence[str], palette: Sequence[int]) -> dict[str, Array]:
+    """`palette` numbers colours of tab20. Water is blue and green land is green, as readers expect."""
+    expected, others = {"water": 1, "green": 5}, cycle(palette)
+    words = (next((word for word in expected if word in name.lower()), None) for name in classes)
+    numbers = (expected.pop(word) if word else next(others) for word in words)
+    return {name: np.array(colormaps["tab20"](number)) for name, number in zip(classes, numbers, strict=True)}
 
 
 def fonts() -> list[str]:

@@ -93,6 +93,11 @@ def find_method(name: str) -> MethodFile:
     """A shipped method by its name, or a user's by the path of its `.py` file or its vectors."""
     if not name.lower().endswith((".py", ".parquet")):
         if name.lower() not in methods():
+            if "." in name or Path(f"{name}.py").is_file():
+                hint = "" if "." in name else f" Did you mean {name}.py?"
+                raise InputError(
+                    f"A method is a built-in name, a .py file or a .parquet file; not '{name}'.{hint}"
+                )
             raise unknown("method", name, methods())
         return methods()[name.lower()]
     path = Path(name).expanduser().resolve()
@@ -114,7 +119,10 @@ def default_method(command: str) -> MethodFile:
 
 
 def is_about(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "ABOUT"
+    match node:
+        case ast.Assign(targets=[ast.Name(id="ABOUT")]) | ast.AnnAssign(target=ast.Name(id="ABOUT")):
+            return True
+    return False
 
 
 def parse(path: Path) -> ast.Module:
@@ -161,11 +169,16 @@ def _describe(path: Path, kind: type[About]) -> tuple[str, About | None]:
     summary = (ast.get_docstring(tree) or "").partition("\n")[0]
     for node in tree.body:
         match node:
-            case ast.Assign(value=ast.Call(keywords=keywords)) if is_about(node):
+            case (
+                ast.Assign(value=ast.Call(keywords=keywords))
+                | ast.AnnAssign(value=ast.Call(keywords=keywords))
+            ) if is_about(node):
                 try:
                     return summary, kind(**{str(item.arg): ast.literal_eval(item.value) for item in keywords})
                 except (TypeError, ValueError) as error:
-                    raise InputError(f"{path}: ABOUT takes literal keyword arguments ({error}).") from error
+                    raise InputError(
+                        f"{path}: ABOUT takes literal keyword arguments of the right type ({error})."
+                    ) from error
     return summary, None
 
 

@@ -32,7 +32,7 @@ class Task(Settings):
 @dataclass(frozen=True)
 class Forecast:
     outcome: Outcome
-    """The cross-validation of the same model."""
+    """The cross-validation."""
     units: Array
     """The shape of each unit in its predictions."""
     classes: tuple[str, ...]
@@ -45,7 +45,7 @@ class Forecast:
 class PredictingTask(Task):
     @abstractmethod
     def predict(self, city: City, entrant: Entrant, probe: Probe) -> Forecast:
-        """Learn from every labelled unit, and answer for every cell."""
+        """Answer for every cell, from the labels outside its fold."""
 
 
 class ClassifyingTask(Task):

@@ -28,6 +28,7 @@ ABOUT = AboutTask(
         "unseen_accuracy": "higher",
     },
     folds=5,
+    shares_training=False,
     serves=("annotate",),
 )
 FOLDS = ABOUT.folds

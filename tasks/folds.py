@@ -50,9 +50,9 @@ def block_splits(xy: Array) -> list[Split]:
     return [_split(fold, held_out) for held_out in range(FOLDS)]
 
 
-def final_split(xy: Array, asked: int) -> Split:
-    """Train on every unit, and answer for `asked` rows that come after them."""
-    return _split(np.append(block_folds(xy), np.full(asked, FOLDS)), FOLDS)
+def final_split(xy: Array) -> Split:
+    """One that trains on every unit."""
+    return _split(block_folds(xy), FOLDS)
 
 
 def _split(fold: Array, held_out: int) -> Split:

@@ -16,6 +16,7 @@ ABOUT = AboutTask(
     metrics={"r2": "higher", "rmse": "lower", "mae": "lower"},
     pooling={"rmse": "root-mean-square"},
     needs=("population",),
+    unit="people per km²",
     serves=("predict",),
 )
 

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -63,14 +63,16 @@ class RegionTask(PredictingTask):
         labelled = Regions(units.regions.shapes[units.labelled])
         splits, score = block_splits(labelled.centres), self.scorer(units.truth)
         of_cells = region_vectors(entrant, city.view, cells, with_count=True)
-        vectors = area_shares(labelled, cells) @ of_cells
-        predicted = [predict(probe, vectors, units.truth, split, entrant.run) for split in splits]
-        outcome = _outcome(units, splits, predicted, score, "standard")
-
+        vectors = np.vstack([area_shares(labelled, cells) @ of_cells, of_cells])
         truth = np.concatenate([units.truth, np.zeros((len(cells), *units.truth.shape[1:]))])
-        split = final_split(labelled.centres, len(cells))
-        everywhere = predict(probe, np.vstack([vectors, of_cells]), truth, split, entrant.run)
-        return Forecast(outcome, labelled.shapes, units.classes, everywhere, labelled.locate(cells.centres))
+        # A cell is held out with the unit that it lies in, so no answer has seen its own label.
+        unit, answers = labelled.locate(cells.centres), np.empty_like(truth)
+        for split in [*splits, final_split(labelled.centres)]:
+            inside = np.isin(unit, split.test if len(split.test) else -1)
+            if len(asked := np.append(split.test, len(labelled) + np.flatnonzero(inside))):
+                answers[asked] = predict(probe, vectors, truth, replace(split, test=asked), entrant.run)
+        outcome = _outcome(units, splits, [answers[split.test] for split in splits], score, "standard")
+        return Forecast(outcome, labelled.shapes, units.classes, answers[len(labelled) :], unit)
 
 
 def _outcome(

@@ -17,7 +17,7 @@ from tests.support import command
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("leaderboards/**/*.md")])
-BLOCK = re.compile(r"(<!-- not run -->\n)?```(sh|python|toml)\n(.*?)```", re.DOTALL)
+BLOCK = re.compile(r"(<!-- not run -->\n *)?```(sh|python|toml)\n(.*?)```", re.DOTALL)
 PROGRAMS = ("poibench", "scripts/poibench")
 
 

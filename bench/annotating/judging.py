@@ -40,7 +40,9 @@ def judge(city: CityView, entrant: Entrant, task: ClassifyingTask) -> tuple[pd.D
     common = np.flatnonzero(np.bincount(codes[known], minlength=1) >= SMALLEST_CLASS)
     if len(common) < 2:
         raise InputError(
-            f"There is too little to learn from: it takes two categories of {SMALLEST_CLASS} POIs each."
+            f"There is too little to learn from: {len(known):,} of {len(city):,} POIs have a category, "
+            f"and there are {len(city.categories):,} different ones. It takes two categories of "
+            f"{SMALLEST_CLASS} POIs each. Is --category-column right?"
         )
     if len(common) * len(city) > MOST_SCORES:
         raise InputError(

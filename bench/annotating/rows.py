@@ -2,11 +2,12 @@
 
 import logging
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import geopandas as gpd
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 from bench.arrays import Array
 from bench.city.info import CityInfo
@@ -19,6 +20,7 @@ from bench.city.readers.pois import LEVELS
 from bench.city.tally import Tally
 
 log = logging.getLogger(__name__)
+NUMBER = r"(-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?)?"
 NO_CATEGORY = ("na", "n/a", "#n/a", "nan", "null", "none", "unknown", "?", "-", "未知")
 
 
@@ -46,24 +48,22 @@ class Rows:
         ]:
             log.info("Note: %s", note)
 
-        tables = [table.set_axis(distinct(list(table.columns)), axis=1) for table in whole.values()]
-        if len(tables) > 1:
-            tables = [
-                table.to_crs(4326) if isinstance(table, gpd.GeoDataFrame) and table.crs else table
-                for table in tables
-            ]
-            source = distinct([*dict.fromkeys(name for table in tables for name in table), "source"])[-1]
-            tables = [table.assign(**{source: label}) for table, label in zip(tables, whole, strict=True)]
-        starts = dict(zip(whole, np.cumsum([0, *map(len, tables)]), strict=False))
-
+        starts = dict(zip(whole, np.cumsum([0, *map(len, whole.values())]), strict=False))
         pois = layers.pois.assign(
             id=(layers.pois["source"].map(starts) + layers.pois["row"]).astype(str), target=True
         )
         for level in LEVELS:
-            pois[level] = pois[level].mask(pois[level].str.lower().isin(NO_CATEGORY), "")
+            pois[level] = _one_spelling(pois[level].mask(pois[level].str.lower().isin(NO_CATEGORY), ""))
         bounds = whole_cells([*pois[["x", "y"]].min() - 1, *pois[["x", "y"]].max() + 1])
         city = assemble(CityInfo(name="your POIs", crs=layers.crs, bounds=bounds), with_full_paths(pois))
-        return cls(pd.concat(tables, ignore_index=True), city, city.pois["id"].to_numpy(dtype=np.int64))
+        if not city.view.names.any():
+            log.info("Note: no POI has a name, so only its place can tell its category")
+        rows = cls(pd.DataFrame(), city, city.pois["id"].to_numpy(dtype=np.int64))
+        return replace(rows, table=_joined(whole, rows.points))
+
+    @property
+    def points(self) -> gpd.GeoSeries:
+        return gpd.GeoSeries(gpd.points_from_xy(*self.city.lon_lat(self.city.view.xy).T), self.row_of, 4326)
 
     def with_answers(self, answers: pd.DataFrame) -> pd.DataFrame:
         """New columns go last, and never take the place of one of the user's."""
@@ -74,11 +74,47 @@ class Rows:
     def on_map(self, table: pd.DataFrame) -> gpd.GeoDataFrame:
         if isinstance(self.table, gpd.GeoDataFrame):
             return gpd.GeoDataFrame(table, geometry=self.table.active_geometry_name)
-        points = gpd.points_from_xy(*self.city.lon_lat(self.city.view.xy).T)
         name = distinct([*table.columns, "geometry"])[-1]
-        return gpd.GeoDataFrame(
-            table.assign(**{name: gpd.GeoSeries(points, self.row_of, 4326)}), geometry=name
-        )
+        return gpd.GeoDataFrame(table.assign(**{name: self.points}), geometry=name)
+
+
+def with_numbers(table: pd.DataFrame) -> pd.DataFrame:
+    """A CSV file's columns are all text. Those of plain numbers become numbers, and 007 stays as it is."""
+    if any(infer_dtype(column) != "string" for _, column in table.items()):
+        return table
+    numbers = [name for name, column in table.items() if column.str.fullmatch(NUMBER).all() and column.any()]
+    return table.assign(
+        **{name: pd.to_numeric(table[name], dtype_backend="numpy_nullable") for name in numbers}
+    )
+
+
+def _joined(whole: dict[str, pd.DataFrame], points: gpd.GeoSeries) -> pd.DataFrame:
+    """Several tables become one, with their `source`. If any has shapes, the others get their points."""
+    tables = [table.set_axis(distinct(list(table.columns)), axis=1) for table in whole.values()]
+    if len(tables) == 1:
+        return tables[0].reset_index(drop=True)
+    shapes, plain = [], []
+    for table in tables:
+        has_shapes = isinstance(table, gpd.GeoDataFrame)
+        shapes += list(table.to_crs(4326).geometry) if has_shapes else [None] * len(table)
+        columns = pd.DataFrame(table).drop(columns=[table.active_geometry_name] if has_shapes else [])
+        # Whole numbers would turn into floats beside the gaps that other tables leave.
+        plain.append(columns.astype(dict.fromkeys(columns.select_dtypes("integer"), object)))
+    joined = pd.concat(plain, ignore_index=True)
+    source, shape = distinct([*joined.columns, "source", "geometry"])[-2:]
+    joined[source] = np.repeat(list(whole), list(map(len, tables)))
+    if not any(isinstance(table, gpd.GeoDataFrame) for table in tables):
+        return joined
+    return gpd.GeoDataFrame(
+        joined.assign(**{shape: gpd.GeoSeries(shapes, crs=4326).fillna(points)}), geometry=shape
+    )
+
+
+def _one_spelling(categories: pd.Series) -> pd.Series:
+    """`Hotel`, `hotel` and `hotel.` are one category, in its commonest spelling."""
+    spellings = categories.value_counts().index
+    keys = spellings.str.normalize("NFKC").str.casefold().str.rstrip(".。 ").str.split().str.join(" ")
+    return categories.map(pd.Series(spellings, spellings).groupby(keys.to_numpy()).transform("first"))
 
 
 def distinct(names: list[str]) -> list[str]:

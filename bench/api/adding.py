@@ -78,7 +78,7 @@ def add_city(
     in_place = manifest and not given and manifest.resolve() == own.manifest_file.resolve()
     text = own.manifest_file.read_bytes() if in_place else recipe.to_toml().encode()
     info = install(own, city, text, draw_city(city))
-    tasks = [task.name for task in registry.tasks().values() if set(task.about.needs) <= set(info.layers)]
+    tasks = [task.name for task in registry.tasks().values() if not task.about.lacking(info.layers)]
     return Added(info, tallies, tasks, own.manifest_file, own.map_file, _summary(own, city, tallies, tasks))
 
 
@@ -98,7 +98,7 @@ def _summary(own: OwnCity, city: City, tallies: dict[str, Tally], tasks: list[st
         lines += [f"  {fact}" for fact in [*facts.get(name, []), *tally.notes]]
     lines += ["", f"Tasks now possible: {', '.join(tasks) or 'none'}"]
     for task in registry.tasks().values():
-        if missing := [layer for layer in task.about.needs if getattr(city, layer).empty]:
+        if missing := task.about.lacking([layer for layer in LAYERS if len(getattr(city, layer))]):
             lines.append(
                 f"  {task.name} needs {' and '.join('--' + layer.replace('_', '-') for layer in missing)}"
             )

@@ -10,7 +10,7 @@ import pandas as pd
 from bench import registry
 from bench.about import Device
 from bench.annotating.judging import Reliability, judge
-from bench.annotating.rows import Rows
+from bench.annotating.rows import Rows, with_numbers
 from bench.api import Names, as_list
 from bench.api.applying import Chosen, output_file
 from bench.city.catalog import city_names, is_built_in
@@ -94,6 +94,8 @@ def annotate(
             raise InputError(f"{path} is among the input, which is never changed. Give --to another place.")
     chosen = Chosen.of(method, "annotate", seed=seed, settings=settings, device=device, threads=threads)
     rows = Rows.of_files(recipe) if recipe else Rows.of_city(open_city(prepare(str(city))))
+    if not (files and files[0].suffix.lower() == ".csv"):
+        rows = replace(rows, table=with_numbers(rows.table))
 
     task = next(file for file in registry.tasks().values() if "annotate" in file.about.serves).load(
         Settings

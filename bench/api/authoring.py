@@ -65,16 +65,20 @@ def check(
         loaded = file.load(Method)(**chosen.choice.changed)
     except (Exception, SystemExit) as error:
         advice = (
-            "The file must define one subclass of a role in bench.method, with a default for each setting."
+            "The file must define one subclass of a role in bench.method, "
+            "with a type and a default for each setting, as in `width: int = 3`."
         )
         failed("loads", error, advice)
     else:
         rows.append(("loads", True, "", ""))
         with repeatable(chosen.run.device, threads=1):
-            for name, advice, run in checks(file, loaded, chosen.run.device):
+            broken: tuple[str, ...] = ()
+            for name, advice, run, role in checks(file, loaded, chosen.run.device):
                 try:
-                    run()
-                    rows.append((name, True, "", ""))
+                    if not name.startswith(broken):
+                        run()
+                        rows.append((name, True, "", ""))
                 except (Exception, SystemExit) as error:
                     failed(name, error, advice)
+                    broken += (role,) * bool(role)
     return pd.DataFrame(rows, columns=["check", "passed", "problem", "advice"])

@@ -62,9 +62,7 @@ def predict(
 
     With no `task`, it is population if the city has that layer. `to` gets a map and the scores beside it.
     """
-    tasks = {
-        name: file for name, file in reversed(registry.tasks().items()) if "predict" in file.about.serves
-    }
+    tasks = {name: file for name, file in registry.tasks().items() if "predict" in file.about.serves}
     if task and task.lower() not in tasks:
         raise unknown("task to predict", task, tasks)
     if probe not in get_args(Probe):
@@ -72,10 +70,12 @@ def predict(
     path = output_file(to, GIS_FORMATS + TABLE_FORMATS) if to else None
     chosen = Chosen.of(method, "predict", seed=seed, settings=settings, device=device, threads=threads)
     opened = open_city(prepare(city))
-    wanted = [tasks[task.lower()]] if task else list(tasks.values())
-    if not (
-        file := next((file for file in wanted if set(file.about.needs) <= set(opened.info.layers)), None)
-    ):
+    wanted = (
+        [tasks[task.lower()]]
+        if task
+        else sorted(tasks.values(), key=lambda file: "population" not in file.about.needs)
+    )
+    if not (file := next((file for file in wanted if not file.about.lacking(opened.info.layers)), None)):
         flags = " or ".join(f"--{layer.replace('_', '-')}" for file in wanted for layer in file.about.needs)
         raise InputError(f"{opened.info.name} has no labels to learn from. Add the city with {flags}.")
     learner = file.load(Settings)()
@@ -88,7 +88,9 @@ def predict(
     place = opened.info.name + " (synthetic)" * opened.info.synthetic
     title = f"{file.name} in {place}, by {chosen.name}: cross-validated {metric} {scores.pooled[metric]:.3f}"
     everywhere = cells.geometry.to_numpy(), forecast.of_cells
-    picture = draw_answers(title, forecast.units, forecast.outcome.predictions, forecast.classes, everywhere)
+    picture = draw_answers(
+        title, forecast.units, forecast.outcome.predictions, forecast.classes or file.about.unit, everywhere
+    )
     files = (
         [path, path.with_name(f"{path.stem}-map.png"), path.with_name(f"{path.stem}-score.json")]
         if path

@@ -1,6 +1,7 @@
 """`submit`, `leaderboard` and `results`."""
 
 import logging
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 BOARDS = Path("leaderboards")
+ENDINGS: dict[str, Format] = {".tex": "latex", ".csv": "csv"}
 
 
 class Markdown(str):
@@ -75,9 +77,10 @@ def leaderboard(
     task: Names = (),
     city: Names = (),
     *,
-    format: Format = "markdown",
+    format: Format | None = None,
     to: str | Path | None = None,
     out: str | Path | None = None,
+    all_settings: bool = False,
     boards: str | Path = BOARDS,
     check: bool = False,
 ) -> str:
@@ -86,12 +89,13 @@ def leaderboard(
     `to` is a file for the text or, for "html", the site's folder, whose first page's path is returned.
     In a clone, a call with none of these also regenerates the tables or, with `check`, refuses stale ones.
     """
+    format = format or ENDINGS.get(Path(to or "").suffix.lower(), "markdown")
     if format not in get_args(Format):
         raise unknown("format", format, get_args(Format))
     folder, whole = results_folder(boards), not (task or city or out or to or format == "html")
     if check and not whole:
         raise InputError("--check is about all the published tables. Give it no option but --boards.")
-    found = _boards(task, city, out, folder)
+    found = _boards(task, city, out, folder, all_settings)
     if format == "html":
         from bench.report.site import write_site
 
@@ -110,12 +114,17 @@ def leaderboard(
 
 
 def results(
-    task: Names = (), city: Names = (), *, out: str | Path | None = None, boards: str | Path = BOARDS
+    task: Names = (),
+    city: Names = (),
+    *,
+    out: str | Path | None = None,
+    all_settings: bool = False,
+    boards: str | Path = BOARDS,
 ) -> "pd.DataFrame":
     """The rows of `leaderboard`, with the columns of `run`."""
     import pandas as pd
 
-    found = _boards(task, city, out, results_folder(boards))
+    found = _boards(task, city, out, results_folder(boards), all_settings)
     return pd.DataFrame(flat([row for board in found for row in rows_of(board)]))
 
 
@@ -129,7 +138,9 @@ def results_folder(boards: str | Path) -> Path:
     return SHIPPED
 
 
-def _boards(task: Names, city: Names, out: str | Path | None, folder: Path) -> list[Board]:
+def _boards(
+    task: Names, city: Names, out: str | Path | None, folder: Path, all_settings: bool
+) -> list[Board]:
     found = published_boards(folder)
     # A board says which of the published methods it lacks.
     every = {entry.method for board in found for entry in board.entries}
@@ -139,20 +150,31 @@ def _boards(task: Names, city: Names, out: str | Path | None, folder: Path) -> l
     if out:
         if not (
             local := [
-                among_published(board, folder, always=True) for board in local_boards(Path(out).expanduser())
+                among_published(board, folder, always=True)
+                for board in local_boards(Path(out).expanduser(), all_settings=all_settings)
             ]
         ):
             raise InputError(f"{out} holds no results. --out names the folder that `run` wrote to.")
         joined = {(board.city, board.task) for board in local if any(entry.yours for entry in board.entries)}
         found = [*local, *(board for board in found if (board.city, board.task) not in joined)]
-    for kind, names, known in (
-        ("task", task, registry.tasks()),
-        ("city", city, {board.city for board in found}),
-    ):
-        if (wanted := {name.lower() for name in as_list(names)}) and "all" not in wanted:
-            if strangers := wanted - set(known):
-                raise unknown(f"{kind} for a board", min(strangers), known)
-            found = [board for board in found if getattr(board, kind) in wanted]
+        found.sort(key=lambda board: board.synthetic)
+    return narrowed(found, task, city)
+
+
+def narrowed(boards: list[Board], task: Names, city: Names) -> list[Board]:
+    tasks, cities = (
+        among("task", task, registry.tasks()),
+        among("city", city, {board.city for board in boards}),
+    )
+    found = [board for board in boards if board.task in tasks and board.city in cities]
     if not found and (task or city):
         raise InputError("There is no board for that task in that city.")
     return found
+
+
+def among(kind: str, names: Names, known: Collection[str]) -> Collection[str]:
+    """The chosen ones. No name, like `all`, chooses every one."""
+    wanted = {name.lower() for name in as_list(names)}
+    if strangers := wanted - {"all", *known}:
+        raise unknown(kind, min(strangers), known)
+    return known if not wanted or "all" in wanted else wanted

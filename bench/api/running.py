@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from bench.about import Device, Probe, Protocol
+from bench.about import SEEDS, Device, Probe, Protocol
 from bench.api import Names, as_list
 from bench.errors import InputError
 from bench.registry import find_method
@@ -14,7 +14,8 @@ from bench.report.published import SHIPPED, among_published, published_boards, r
 from bench.report.rows import Row, flat, rows_of
 from bench.report.statistics import FEWEST_FOLDS
 from bench.runner.execute import execute, without_running
-from bench.runner.plan import SEEDS, Request, plan
+from bench.runner.fingerprint import is_edited
+from bench.runner.plan import Request, plan
 from bench.runner.result import Result
 from bench.runner.slot import Slot
 
@@ -115,6 +116,9 @@ def comparisons(request: Request) -> list[Row]:
         raise InputError(f"Both methods are {first}. To compare one method's settings, use `sweep`.")
     slots = plan(request)
     known = _published_results(slots)
+    published = {
+        (slot.city.name, slot.task.name, slot.method.name) for slot in slots if slot.record_file in known
+    }
     missing = [slot for slot in slots if slot.record_file not in known]
     known |= {
         slot.record_file: result for slot, result in zip(missing, execute(missing, request), strict=True)
@@ -135,6 +139,8 @@ def comparisons(request: Request) -> list[Row]:
                 "second": second,
                 "first_score": ours.summary(metric)[0],
                 "second_score": theirs.summary(metric)[0],
+                "first_published": (board.city, board.task, first) in published,
+                "second_published": (board.city, board.task, second) in published,
                 **{name: found and getattr(found, name) for name in ("difference", "low", "high", "p")},
                 "status": unfinished.status if unfinished else "ok",
                 "verdict": f"{unfinished.method} {unfinished.status}: {unfinished.reason}"
@@ -146,7 +152,7 @@ def comparisons(request: Request) -> list[Row]:
 
 
 def _published_results(slots: list[Slot]) -> dict[Path, Result]:
-    """For the runs that a published entry stands for, unless the store holds all their seeds itself."""
+    """For the runs that are published, unless the store has them or their code is being edited."""
     groups: dict[tuple[str, str, str], list[Slot]] = {}
     for slot in slots:
         plain = slot.method.file.module and not (slot.method.changed or slot.task.changed)
@@ -160,6 +166,11 @@ def _published_results(slots: list[Slot]) -> dict[Path, Result]:
     for (city, task, method), seeds in groups.items():
         entries = (entry for board in published_boards(SHIPPED, city, task) for entry in board.ranked)
         entry = next((entry for entry in entries if entry.method == method), None)
-        if entry and len(seeds) <= SEEDS and not all(slot.stored() for slot in seeds):
+        if (
+            entry
+            and len(seeds) <= SEEDS
+            and not all(slot.stored() for slot in seeds)
+            and not is_edited(seeds[0].method.file.path)
+        ):
             found |= {slot.record_file: Result("ok", record=entry.records[slot.seed]) for slot in seeds}
     return found

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -85,13 +85,13 @@ def sweep(
     given = {key: value for key, value in given.items() if value} | (
         {} if seeds is None else {"seeds": seeds}
     )
-    chosen = Study.of(vars(base) | given | {"grid": base.grid | dict(grid or {})})
+    chosen = Study.of(vars(base) | given | {"grid": base.grid_with(dict(grid or {}))})
     if not (chosen.method and chosen.task and chosen.city):
         raise InputError(
             "A sweep needs a study (see `poibench list studies`), or --method, --task and --city."
         )
     request, points = request_of(arguments | vars(chosen)), chosen.points()
-    plans = [plan(replace(request, settings=point.settings)) for point in points]
+    plans = [plan(request.but(settings=point.settings)) for point in points]
     ended = iter(execute([slot for slots in plans for slot in slots], request))
 
     panels: dict[tuple[str, str], Swept] = {}

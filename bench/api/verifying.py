@@ -8,20 +8,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bench import registry
-from bench.about import Device
+from bench.about import SEEDS, TOLERANCE, Device
 from bench.api import Names, as_list
-from bench.api.publishing import BOARDS, results_folder
-from bench.errors import InputError, unknown
+from bench.api.publishing import BOARDS, among, narrowed, results_folder
+from bench.errors import InputError
 from bench.report.board import Board, Entry, entry_of
 from bench.report.published import published_boards
 from bench.report.rows import Row
 from bench.runner.execute import execute
-from bench.runner.plan import SEEDS, Request, plan
+from bench.runner.plan import Request, plan
 
 if TYPE_CHECKING:
     import pandas as pd
-
-TOLERANCE = 0.01
 
 
 def verify(
@@ -49,9 +47,8 @@ def verify(
         raise InputError(f"--seeds takes 1 to {SEEDS}, --tolerance 0 or more, and --sample 1 or more.")
     named = [name for name in as_list(method) if name.lower() != "all"]
     files = {registry.find_method(name).name: name for name in named if name.endswith(".py")}
-    wanted = {"task": as_list(task), "city": as_list(city), "method": as_list(method)}
-    wanted["method"] = [*files, *(name for name in wanted["method"] if name not in files.values())]
-    entries = _chosen(published_boards(results_folder(boards)), wanted)
+    wanted = [*files, *(name for name in as_list(method) if name not in files.values())]
+    entries = _chosen(published_boards(results_folder(boards)), task, city, wanted)
     if sample:
         entries = [
             entries[at]
@@ -70,7 +67,7 @@ def verify(
             out=Path(out or scratch),
         )
         plans = {
-            entry: plan(replace(common, tasks=[board.task], cities=[board.city], methods=[name]))
+            entry: plan(common.but(tasks=[board.task], cities=[board.city], methods=[name]))
             for board, entry in entries
             if entry.records
             and (name := files.get(entry.method, entry.method)) in (*registry.methods(), *named)
@@ -84,21 +81,17 @@ def verify(
     return pd.DataFrame(rows)
 
 
-def _chosen(boards: list[Board], wanted: dict[str, list[str]]) -> list[tuple[Board, Entry]]:
+def _chosen(boards: list[Board], task: Names, city: Names, methods: list[str]) -> list[tuple[Board, Entry]]:
+    wanted = among("published method", methods, {entry.method for board in boards for entry in board.entries})
     pairs = [
-        ({"task": board.task, "city": board.city, "method": entry.method}, (board, entry))
-        for board in boards
+        (board, entry)
+        for board in narrowed(boards, task, city)
         for entry in board.entries
+        if entry.method in wanted
     ]
-    known = {kind: {names[kind] for names, _ in pairs} for kind in wanted}
-    for kind, given in wanted.items():
-        if (asked := {name.lower() for name in given}) and "all" not in asked:
-            if strangers := asked - known[kind]:
-                raise unknown(f"published {kind}", min(strangers), known[kind])
-            pairs = [(names, pair) for names, pair in pairs if names[kind] in asked]
     if not pairs:
         raise InputError("No published entry has that task, city and method.")
-    return [pair for _, pair in pairs]
+    return pairs
 
 
 def _row(board: Board, published: Entry, again: Entry | None, tolerance: float) -> Row:

@@ -29,6 +29,8 @@ class Check(NamedTuple):
     name: str
     advice: str
     run: Callable[[], object]
+    role: str = ""
+    """If a role's first check fails, its others would only fail the same way."""
 
 
 def checks(file: MethodFile, method: Method, device: str = "cpu") -> Iterator[Check]:
@@ -47,6 +49,7 @@ def checks(file: MethodFile, method: Method, device: str = "cpu") -> Iterator[Ch
             "Return a 2-D array of finite numbers, in the order of what you were given. Some POIs' "
             "categories are hidden: their code is len(city.categories), and their row of one_hot() is zero.",
             partial(ask, town, rows, 0),
+            role,
         )
         yield Check(
             f"{role}: same seed, same result",

@@ -8,7 +8,7 @@ import typer
 from typer import Option
 
 from bench import registry
-from bench.about import Format
+from bench.about import SEEDS, TOLERANCE, Format
 from bench.cli import options as o
 
 Boards = Annotated[Path, Option(metavar="DIR", help="The folder of published results and tables.")]
@@ -41,10 +41,10 @@ def verify(
     city: o.Cities = [],
     method: o.Methods = [],
     sample: Annotated[int | None, Option(metavar="N", help="Only so many entries, drawn at random.")] = None,
-    seeds: Annotated[int, Option(metavar="N", help="Only the first N seeds of each.")] = 5,
+    seeds: Annotated[int, Option(metavar="N", help="Only the first N seeds of each.")] = SEEDS,
     tolerance: Annotated[
         float, Option(metavar="T", help="How far a metric's mean may move; a share of it, if it is above 1.")
-    ] = 0.01,
+    ] = TOLERANCE,
     device: o.Devices = "auto",
     jobs: o.Jobs = None,
     scheduler: o.Scheduler = None,
@@ -74,13 +74,16 @@ def verify(
 def leaderboard(
     task: o.Tasks = [],
     city: o.Cities = [],
-    format: Annotated[Format, Option()] = "markdown",
+    format: Annotated[Format | None, Option(help="[default: as --to ends, or markdown]")] = None,
     to: Annotated[
         Path | None, Option(metavar="FILE|DIR", help="Where to write. [default: stdout; for html, site/]")
     ] = None,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Rank this result store's runs among the published ones.")
     ] = None,
+    all_settings: Annotated[
+        bool, Option("--all-settings", help="With --out: also the runs of sweeps and --set.")
+    ] = False,
     boards: Boards = Path("leaderboards"),
     check: Annotated[bool, Option("--check", help="Write nothing, and fail if a table is stale.")] = False,
 ) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
-from bench.about import Probe, Protocol
+from bench.about import SEEDS, Probe, Protocol
 from bench.cli import options as o
 from bench.text import printable
 
@@ -15,7 +15,7 @@ def run(
     task: o.Tasks,
     city: o.Cities,
     method: o.Methods = [],
-    seeds: o.Seeds = 5,
+    seeds: o.Seeds = SEEDS,
     settings: o.Assignments = [],
     protocol: o.Protocols = "standard",
     probe: o.Probes = "linear",
@@ -70,7 +70,7 @@ def compare(
     second: Annotated[str, Argument(metavar="B")],
     task: o.Tasks,
     city: o.Cities,
-    seeds: o.Seeds = 5,
+    seeds: o.Seeds = SEEDS,
     settings: o.Assignments = [],
     protocol: o.Protocols = "standard",
     probe: o.Probes = "linear",
@@ -97,7 +97,10 @@ def compare(
         if row["status"] != "ok":
             print(printable(f"{board}: {row['verdict']}"))
             continue
-        scores = (f"{row[side]} {row[f'{side}_score']:.3f}" for side in ("first", "second"))
+        scores = (
+            f"{row[side]} {row[f'{side}_score']:.3f}" + " (published)" * row[f"{side}_published"]
+            for side in ("first", "second")
+        )
         print(printable(f"{board}, {row['metric']}: {' against '.join(scores)}"))
         tested = "difference {difference:+.3f}, 95% interval {low:+.3f} to {high:+.3f}, p = {p:.2g}: "
         print(f"  {'' if row['p'] is None else tested.format(**row)}{row['verdict']}")

@@ -1,11 +1,8 @@
 """A city's layers drawn over each other, with a close-up in which a shift between them is plain."""
 
-from itertools import cycle
-
 import numpy as np
 import pandas as pd
 import shapely
-from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import PowerNorm
@@ -15,7 +12,7 @@ from matplotlib.patches import Patch, Rectangle
 
 from bench.arrays import Array
 from bench.city.model import City
-from bench.drawing import add_legend, can_draw, png_of, polygon_paths
+from bench.drawing import add_legend, can_draw, class_colours, png_of, polygon_paths
 from bench.spatial.grid import Bounds, Grid
 from bench.spatial.lines import segments_of
 
@@ -23,15 +20,14 @@ CLOSE_UP_METRES = 2500
 MOST_DOTS = 200_000
 POI, ROAD, BARRIER = "#b2182b", "#333333", "#2166ac"
 # Pale colours first, so that POIs and roads stand out on the commonest land uses.
-PALETTE = colormaps["tab20"]([3, 9, 17, 13, 11, 15, 19, 2, 8, 16, 12, 10, 14, 18, 4, 0])
-WATER, GREEN = colormaps["tab20"]([1, 5])
+PALETTE = [3, 9, 17, 13, 11, 15, 19, 2, 8, 16, 12, 10, 14, 18, 4, 0]
 
 
 def draw_city(city: City) -> bytes:
     """A PNG: the whole city, its busiest part and, if it has one, its population."""
     figure = Figure(figsize=(6.5 * (3 if len(city.population) else 2), 7.4), dpi=120, layout="constrained")
     whole, close, *third = figure.subplots(1, 3 if len(city.population) else 2)
-    uses = _colours(land_uses(city))
+    uses = class_colours(land_uses(city), PALETTE)
     west, south, *_ = busiest = _busiest(city)
     _draw(whole, city, city.info.bounds, uses, weight=0.3)
     _draw(close, city, busiest, uses, weight=1)
@@ -47,12 +43,6 @@ def draw_city(city: City) -> bytes:
 def land_uses(city: City) -> list[str]:
     """The commonest first."""
     return list(city.land_use["use"].value_counts().index)
-
-
-def _colours(uses: list[str]) -> dict[str, Array]:
-    expected, others = {"water": WATER, "green": GREEN}, cycle(PALETTE)
-    words = (next((word for word in expected if word in use.lower()), None) for use in uses)
-    return {use: expected.pop(word) if word else next(others) for use, word in zip(uses, words, strict=True)}
 
 
 def _busiest(city: City) -> Bounds:

@@ -1,5 +1,7 @@
 """Boards in LaTeX, with booktabs."""
 
+import re
+
 from bench.report.table import Table
 
 SPECIAL = {
@@ -17,7 +19,8 @@ OPENING = r"""% Compile this file as it is, or \input it into a document that us
 
 
 def escape(text: str) -> str:
-    return "".join(SPECIAL.get(character, character) for character in " ".join(text.split()))
+    plain = "".join(SPECIAL.get(character, character) for character in " ".join(text.split()))
+    return re.sub(r"^-(?=[0-9])", "$-$", re.sub(r"(?<!\S)'(?=\w)", "`", plain))
 
 
 def to_latex(tables: list[Table]) -> str:
@@ -34,19 +37,22 @@ def _table(table: Table) -> str:
             cells[1:3] = [f"\\textbf{{{cell}}}" for cell in cells[1:3]]
         rows.append(_row(cells))
     lines = [
-        r"\begin{table}[htbp]",
+        r"\begin{table*}[tp]",
         r"\centering",
         f"\\caption{{{escape(table.title[:1].upper() + table.title[1:])}.}}",
+        f"\\label{{tab:{re.sub('[^a-z0-9]+', '-', table.title.partition(':')[0])}}}",
         r"\scriptsize\setlength{\tabcolsep}{2pt}",
-        r"\makebox[\linewidth]{\begin{tabular}{@{}ll" + "r" * (len(columns) - 2) + "@{}}",
+        r"\smallskip\begin{tabular*}{\linewidth}{@{\extracolsep{\fill}}ll"
+        + "r" * (len(columns) - 2)
+        + "@{}}",
         r"\toprule",
-        _row([escape(table.header[column]) for column in columns]),
+        _row([escape(table.header[column].replace("vs best control", "vs control")) for column in columns]),
         r"\midrule",
         *rows,
         r"\bottomrule",
-        r"\end{tabular}}",
+        r"\end{tabular*}",
         f"\\par\\smallskip\\parbox{{\\linewidth}}{{{escape(' '.join(table.notes))}}}",
-        r"\end{table}",
+        r"\end{table*}",
     ]
     return "\n".join(lines) + "\n"
 

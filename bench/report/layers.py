@@ -48,7 +48,7 @@ def write_table(to: Path, table: pd.DataFrame) -> None:
             _one_type_a_column(table).to_parquet(file, index=False)
             return
         cells = pd.DataFrame(
-            table.to_wkt(rounding_precision=-1) if isinstance(table, gpd.GeoDataFrame) else table
+            table.to_crs(4326).to_wkt(rounding_precision=-1) if isinstance(table, gpd.GeoDataFrame) else table
         )
         if to.suffix.lower() == ".xlsx":
             _write_workbook(file, cells)

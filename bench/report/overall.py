@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from statistics import fmean
 
+from bench.city.catalog import is_built_in
 from bench.report.board import Board, Entry
 from bench.report.table import Table, marked, settings_of
 
@@ -36,6 +37,8 @@ class Overall:
     def of(cls, boards: list[Board]) -> "Overall":
         """Only a method that is on every board is ranked, so nothing is won by absence."""
         boards = [board for board in boards if board.is_standard and not board.synthetic and board.ranked]
+        # A user's own city would unrank every published method.
+        boards = [board for board in boards if is_built_in(board.city)] or boards
         entries: dict[str, list[Entry]] = defaultdict(list)
         for entry in (entry for board in boards for entry in board.ranked):
             entries[entry.method + settings_of(entry.changed)].append(entry)

@@ -8,12 +8,11 @@ from typing import Literal, Self
 from pydantic import BaseModel, model_validator
 
 from bench import registry
-from bench.about import AboutMethod
+from bench.about import SEEDS, AboutMethod
 from bench.city.catalog import find_manifest, manifests
 from bench.errors import InputError
 from bench.files import digest
 from bench.report.board import Board, Entry
-from bench.runner.plan import SEEDS
 from bench.runner.record import Record, read
 from bench.shipped import ROOT
 
@@ -115,14 +114,14 @@ def published_boards(boards: Path, city: str = "*", task: str = "*") -> list[Boa
 
 def among_published(board: Board, boards: Path = SHIPPED, *, always: bool = False) -> Board:
     """The board with the published entries of the same contest added, if it has any that they lack."""
-    if not board.ranked or board.city not in real_cities():
+    if board.city not in real_cities() or not (board.ranked or (always and board.is_standard)):
         return board
-    contest = board.ranked[0].records[0].contest
+    contests = {entry.records[0].contest for entry in board.ranked}
     published = {
         entry.method: entry
         for found in published_boards(boards, board.city, board.task)
         for entry in found.ranked
-        if entry.records[0].contest == contest
+        if contests <= {entry.records[0].contest}
     }
     is_new = (
         entry.changed or entry.records[0].method_file or entry.method not in published

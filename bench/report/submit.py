@@ -6,11 +6,12 @@ from itertools import product
 from pathlib import Path
 
 from bench import registry
+from bench.about import SEEDS
 from bench.city.catalog import find_city
 from bench.errors import InputError
 from bench.report.local import newest_seeds, stored_records
 from bench.report.published import Submission, fault_of, is_current, is_standard, real_cities
-from bench.runner.plan import SEEDS, expand
+from bench.runner.plan import expand
 from bench.runner.slot import Choice
 
 

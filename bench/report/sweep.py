@@ -71,7 +71,8 @@ class Swept:
         ]
         header = ["method", "settings", *metric_header(board), "vs reference", "verdict", "s/seed"]
         tested = (
-            "Each point is tested against the one nearest to the defaults, under Holm's correction."
+            "The reference is the point nearest to the defaults. 'vs reference' is the paired difference, "
+            "± the half-width of its uncorrected 95% interval; the verdict carries Holm's correction."
             if self.comparisons
             else f"No differences were tested: that takes {FEWEST_FOLDS} seeds here."
         )
@@ -98,16 +99,19 @@ class Swept:
             if entry.records:
                 rest = {name: value for name, value in labels.items() if name != across}
                 place = ticks[across].index(str(labels[across]))
-                lines[entry.method + settings_of(rest)].append(
-                    (place, *(part or 0 for part in entry.summary(metric)))
-                )
+                (mean, sd), found = entry.summary(metric), self.comparisons.get(entry)
+                spread = found.high - found.difference if found else 0 if self.comparisons else sd or 0
+                lines[entry.method + settings_of(rest)].append((place, mean, spread))
         ordered = all(tick.replace(".", "").isdigit() for tick in ticks[across])
         for number, (name, line) in enumerate(lines.items()):
             place, mean, sd = np.array(line).T
             apart = 0.06 * (number - (len(lines) - 1) / 2)
             axes.errorbar(place + apart, mean, sd, fmt="o-" if ordered else "o", capsize=3, label=name)
+        bars = "95% interval of the gap" if self.comparisons else "s.d. over seeds"
+        if self.reference:
+            axes.axhline(self.reference.summary(metric)[0] or 0, color="grey", lw=0.8, ls="--")
         axes.set_xticks(range(len(ticks[across])), ticks[across])
-        axes.set(xlabel=across, ylabel=f"{metric_header(self.board)[0]}, mean ± s.d. over seeds")
+        axes.set(xlabel=across, ylabel=f"{metric_header(self.board)[0]}, ± {bars}")
         axes.set(title=title_of(self.board).partition(":")[0], xlim=(-0.5, len(ticks[across]) - 0.5))
         axes.grid(axis="y", alpha=0.3)
         if len(lines) > 1:

@@ -98,7 +98,7 @@ def _notes(board: Board) -> list[str]:
         seeds = Counter(len(entry.records) for entry in board.ranked).most_common(1)[0][0]
         notes.append(f"Scores are mean ± s.d. over {seeds} seeds." if seeds > 1 else "One seed.")
         notes += [
-            f"{entry.method} has {len(entry.records)}."
+            f"{entry.method}{settings_of(entry.changed)} has {len(entry.records)}."
             for entry in board.ranked
             if len(entry.records) != seeds
         ]

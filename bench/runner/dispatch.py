@@ -15,7 +15,7 @@ from bench.runner.plan import Request
 from bench.runner.progress import Display
 from bench.runner.result import Answer, Result
 from bench.runner.slot import Slot
-from bench.runner.station import Station, run_at_station
+from bench.runner.station import Janitor, Station, run_at_station
 from bench.runner.supplies import Supplies
 
 POLL_SECONDS = 0.25
@@ -23,10 +23,10 @@ LOST = Result("failed", "every worker that tried it was lost: it may have run ou
 
 
 def dispatch(slots: list[Slot], request: Request, settled: int) -> Iterator[tuple[Slot, Result]]:
-    # The runs that share a training go one after another, so that it is done once.
+    # Of the runs that may share a training, one goes ahead, so that it is done once.
     sharing: dict[Path, deque[int]] = {}
     for number, slot in enumerate(slots):
-        sharing.setdefault(slot.vectors_file, deque()).append(number)
+        sharing.setdefault(slot.training, deque()).append(number)
     waiting, jobs = deque(sharing.values()), request.jobs
     flying: dict[Future[Answer], deque[int]] = {}
     ended: queue.SimpleQueue[Future[Answer]] = queue.SimpleQueue()
@@ -38,13 +38,14 @@ def dispatch(slots: list[Slot], request: Request, settled: int) -> Iterator[tupl
             client = stack.enter_context(remote_client(request.scheduler))
             station = Station(Supplies.of(slots), threads, device, None)
         else:
-            jobs = min(len(waiting), jobs or default_jobs(slots))
+            jobs = min(len(slots), jobs or default_jobs(slots))
             client, station = (
                 stack.enter_context(local_client(jobs)),
                 Station(Supplies(), threads, device, jobs),
             )
         stack.callback(_withdraw, client, station.name, flying)
-        client.register_plugin(station, station.name)
+        client.register_plugin(Janitor(station.name, client.id))
+        client.register_plugin(station)
         client.subscribe_topic(station.name, lambda event: progress.update([event[1]]))
         display = stack.enter_context(Display(slots, settled, jobs or _threads(client)))
 
@@ -54,7 +55,9 @@ def dispatch(slots: list[Slot], request: Request, settled: int) -> Iterator[tupl
             for group in [waiting.popleft() for _ in range(min(room, len(waiting)))]:
                 slot = slots[group[0]]
                 arguments = station.name, group[0], slot, slot.stored_vectors(), request.timeout
-                future = client.submit(run_at_station, *arguments, pure=False, priority=-group[0])
+                future = client.submit(
+                    run_at_station, *arguments, pure=False, priority=-group[0], resources={station.name: 1}
+                )
                 future.add_done_callback(ended.put)
                 flying[future] = group
             heads = [group[0] for group in flying.values()]
@@ -65,8 +68,8 @@ def dispatch(slots: list[Slot], request: Request, settled: int) -> Iterator[tupl
                 slot = slots[group.popleft()]
                 slot.store(answer)
                 future.release()
-                if group:
-                    waiting.appendleft(group)
+                rest = [deque([number]) for number in reversed(group)] if answer.result.record else [group]
+                waiting.extendleft(filter(None, rest))
                 display.finished(slot, answer.result)
                 yield slot, answer.result
 

@@ -1,6 +1,8 @@
 """Fills a plan's slots: from the store where it can, and otherwise by running them."""
 
+import os
 import tempfile
+from contextlib import suppress
 
 from bench.runner.plan import Request
 from bench.runner.result import Result
@@ -11,6 +13,9 @@ def execute(slots: list[Slot], request: Request) -> list[Result]:
     """One result a slot."""
     distinct = {slot.record_file: slot for slot in slots}
     results = {key: result for key, slot in distinct.items() if (result := without_running(slot))}
+    for path in (path for path, result in results.items() if result.record):
+        with suppress(OSError):
+            os.utime(path)  # a method that was changed back is the one last run, for `leaderboard --out`
     if waiting := [slot for key, slot in distinct.items() if key not in results]:
         from bench.runner.dispatch import dispatch
 
@@ -23,7 +28,7 @@ def execute(slots: list[Slot], request: Request) -> list[Result]:
 
 
 def without_running(slot: Slot) -> Result | None:
-    if missing := [layer for layer in slot.task.file.about.needs if layer not in slot.city.layers]:
+    if missing := slot.task.file.about.lacking(slot.city.layers):
         return Result("skipped", f"{slot.city.name} has no {missing[0].replace('_', ' ')} layer")
     record = slot.stored()
     return Result("ok", record=record) if record else None

@@ -1,7 +1,9 @@
 """Hashes the code that a file runs: its own, and all that it imports outside installed libraries."""
 
 import ast
+import shutil
 import site
+import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterator
@@ -42,6 +44,14 @@ def source_hashes(path: Path, *, own_file: bool = False, package: Path | None = 
                     folders = [] if file.is_relative_to(PACKAGE) else roots
                 waiting += [found for folder in folders for found in _files_run(folder, parts)]
     return hashes
+
+
+def is_edited(path: Path) -> bool:
+    """Whether, in a clone, a shipped file or one that it imports differs from the last commit."""
+    if not ((ROOT / ".git").exists() and path.is_relative_to(ROOT) and shutil.which("git")):
+        return False
+    status = ["git", "--no-optional-locks", "status", "--porcelain", "--", *map(str, source_hashes(path))]
+    return bool(subprocess.run(status, cwd=ROOT, capture_output=True, check=False).stdout)
 
 
 def imported_names(path: Path) -> list[str]:

@@ -17,19 +17,26 @@ def distribute(values: Mapping[str, Any], files: Sequence[Plugin[Any]]) -> dict[
     kinds = {file.name: Settings if file.is_vectors else _load(file) for file in files}
     wanted: dict[str, dict[str, Any]] = {name: {} for name in kinds}
     for key in sorted(values, key=lambda key: "." in key):
-        owner, _, setting = key.lower().rpartition(".")
+        owner, setting = parts_of(key)
         if owner and owner not in kinds:
             raise unknown("method or task", owner, kinds)
-        setting = setting.replace("-", "_")
-        candidates = [owner] if owner else list(kinds)
-        takers = [name for name in candidates if setting in kinds[name].model_fields]
+        fields = [
+            (name, field) for name in ([owner] if owner else kinds) for field in kinds[name].model_fields
+        ]
+        takers = [(name, field) for name, field in fields if field.lower() == setting]
         if not takers:
-            raise unknown(
-                "setting", setting, {field for name in candidates for field in kinds[name].model_fields}
-            )
-        for name in takers:
-            wanted[name][setting] = values[key]
+            raise unknown("setting", setting, {field for _, field in fields})
+        # Where two of a method's settings differ in case alone, the spelling decides.
+        for name, field in takers:
+            if key.endswith(field) or not any(other == name and key.endswith(it) for other, it in takers):
+                wanted[name][field] = values[key]
     return {name: _changed(name, kinds[name], wanted[name]) for name in kinds}
+
+
+def parts_of(key: str) -> tuple[str, str]:
+    """The method or task that a key names, if any, and its setting, however they are spelt."""
+    owner, _, setting = key.lower().rpartition(".")
+    return owner.replace("_", "-"), setting.replace("-", "_")
 
 
 def _load(file: Plugin[Any]) -> type[Settings]:

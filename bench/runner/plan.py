@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 from bench import registry
-from bench.about import Device, Probe, Protocol
+from bench.about import SEEDS, Device, Probe, Protocol
 from bench.city.catalog import city_names, find_city
 from bench.city.info import read_info
 from bench.city.prepare import prepare
@@ -18,7 +18,6 @@ from bench.runner.environment import Environment, environment_here
 from bench.runner.overrides import distribute
 from bench.runner.slot import Choice, Slot
 
-SEEDS = 5
 MOST_SEEDS = 1000
 Found = TypeVar("Found")
 
@@ -51,6 +50,12 @@ class Request:
             raise InputError(f"--timeout takes a number of seconds above 0, not {self.timeout:g}.")
         if not (self.tasks and self.cities):
             raise InputError("Name a task and a city.")
+
+    def but(self, **changes: Any) -> "Request":
+        """Another for the same hardware, which is asked about once."""
+        other = replace(self, **changes)
+        vars(other)["environment"] = self.environment
+        return other
 
     @cached_property
     def environment(self) -> Environment:

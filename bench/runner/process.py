@@ -4,6 +4,7 @@ A run cannot have a thread of the worker itself: it seeds global generators, nee
 and must be killable when it overruns. This is also the process's main module.
 """
 
+import math
 import os
 import pickle
 import queue
@@ -21,7 +22,7 @@ import psutil
 from bench.runner.result import Answer, Result
 from bench.runner.slot import Slot
 
-PROGRESS_SECONDS = 0.25
+PROGRESS_SECONDS, LOOK_SECONDS = 0.25, 1
 # Ctrl-C is for the parent to act on.
 PROGRAM = "import signal as s; s.signal(s.SIGINT, s.SIG_IGN); from bench.runner.process import serve; serve()"
 
@@ -45,6 +46,7 @@ class RunProcess:
         self._child = subprocess.Popen(
             [sys.executable, "-P", "-c", PROGRAM], stdin=pipe, stdout=pipe, env=os.environ | variables
         )
+        self._family: list[psutil.Process] = []
         self._inbox: queue.SimpleQueue[Answer | float | None] = queue.SimpleQueue()
         threading.Thread(target=_receive, args=(self._child.stdout, self._inbox), daemon=True).start()
 
@@ -58,25 +60,28 @@ class RunProcess:
         """None if the process died. The time allowed counts from the run's first word of progress."""
         with suppress(OSError, ValueError):  # a dead process is noticed below
             _send(self._child.stdin, (slot, vectors_file))
-        deadline = None
-        while True:
+        deadline, looked = math.inf, time.monotonic()
+        while (now := time.monotonic()) < deadline:
+            if now - looked > LOOK_SECONDS:
+                looked, self._family = now, _children(self._child.pid) or self._family
             try:
-                left = None if deadline is None else min(deadline - time.monotonic(), threading.TIMEOUT_MAX)
-                message = self._inbox.get(timeout=None if left is None else max(left, 0))
+                message = self._inbox.get(timeout=min(LOOK_SECONDS, deadline - now))
             except queue.Empty:
-                self.kill()
-                return Answer(Result("failed", f"it passed the --timeout of {timeout:g} s"))
+                # A process that the method forked can hold the pipe open after this one has died.
+                if self.alive:
+                    continue
+                message = None
             if message is None:
                 self.kill()
             if not isinstance(message, float):
                 return message
-            if timeout and deadline is None:
-                deadline = time.monotonic() + timeout
+            deadline = min(deadline, time.monotonic() + (timeout or math.inf))
             progress(message)
+        self.kill()
+        return Answer(Result("failed", f"it passed the --timeout of {timeout:g} s"))
 
     def kill(self) -> None:
-        if self.alive:
-            _kill_children(self._child.pid)
+        _kill([*self._family, *(_children(self._child.pid) if self.alive else ())])
         self._child.kill()
         self._child.wait()
         with suppress(OSError):
@@ -95,7 +100,7 @@ def serve() -> None:
 
     def follow() -> None:
         _receive(requests, inbox)
-        _kill_children(os.getpid())
+        _kill(_children(os.getpid()))
         os._exit(1)
 
     def tell(message: Answer | float) -> None:
@@ -131,8 +136,13 @@ def _receive(pipe: IO[bytes], inbox: "queue.SimpleQueue[Any]") -> None:
     inbox.put(None)
 
 
-def _kill_children(pid: int) -> None:
+def _children(pid: int) -> list[psutil.Process]:
     with suppress(psutil.Error):
-        for child in psutil.Process(pid).children(recursive=True):
-            with suppress(psutil.Error):
-                child.kill()
+        return list(psutil.Process(pid).children(recursive=True))
+    return []
+
+
+def _kill(processes: list[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.Error):
+            process.kill()

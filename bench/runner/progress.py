@@ -18,7 +18,7 @@ MOST_BARS = 8
 
 class Display:
     def __init__(self, slots: list[Slot], reused: int, jobs: int) -> None:
-        self._costs = expected_seconds(slots)
+        self._costs = _expected_seconds(slots)
         self._runs, self._reused, self._jobs = len(slots), reused, jobs
         self._total, self._underway = sum(self._costs.values()), dict[Path, float]()
         self._start = time.monotonic()
@@ -78,11 +78,11 @@ class Display:
         return f"{count}, about {timedelta(seconds=round(left * pace))} left" if self._costs else count
 
 
-def expected_seconds(slots: list[Slot]) -> dict[Path, float]:
+def _expected_seconds(slots: list[Slot]) -> dict[Path, float]:
     costs, trained = {}, set()
     for slot in slots:
-        shared = slot.vectors_file in trained or slot.vectors_file.exists()
+        shared = slot.training in trained or slot.is_trained
         training = 0 if shared else slot.method.file.about.cost * slot.city.layers["pois"] / 25_000
         costs[slot.record_file] = SCORING_SECONDS + training
-        trained.add(slot.vectors_file)
+        trained.add(slot.training)
     return costs

@@ -30,7 +30,7 @@ class Result:
             if Path(frame.filename) == blame
         ]
         place = f" ({blame.name}, line {lines[-1]})" if blame and lines else ""
-        message = " ".join(str(error).split())[:300]
+        message = " ".join(str(error).partition("For further information")[0].split())[:300]
         return cls("failed", f"{type(error).__name__}{': ' if message else ''}{message}{place}")
 
 

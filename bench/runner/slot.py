@@ -61,7 +61,7 @@ class Slot:
 
     @cached_property
     def record_file(self) -> Path:
-        task = (self.task.hash, self.task.changed, self.task.file.about.version)
+        task = (self.task.hash, self.task.changed, self.task.file.about.version, self.task.file.about.folds)
         key = digest(self.training_key, self.city.version, task, self.protocol, self.probe)
         folder = self.out / self.city.name / self.task.name / self.method.name
         return folder / f"{self.protocol}-{self.probe}-seed{self.seed}-{key}.json"
@@ -79,6 +79,15 @@ class Slot:
             / f"{self.method.name}-seed{self.seed}-{self.training_key}.npz"
         )
 
+    @property
+    def training(self) -> Path:
+        """The same for runs that may share one."""
+        return self.vectors_file if self.task.file.about.shares_training else self.record_file
+
+    @property
+    def is_trained(self) -> bool:
+        return self.task.file.about.shares_training and self.vectors_file.exists()
+
     def stored(self) -> Record | None:
         """The finished run, if there is a whole and sound one."""
         try:
@@ -89,7 +98,7 @@ class Slot:
         return record if sound else None
 
     def stored_vectors(self) -> bytes:
-        return self.vectors_file.read_bytes() if self.vectors_file.exists() else b""
+        return self.vectors_file.read_bytes() if self.is_trained else b""
 
     def store(self, answer: Answer) -> None:
         """The record comes last, since it marks the run as finished."""

@@ -6,7 +6,7 @@ import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
-from distributed import Worker, WorkerPlugin, get_worker
+from distributed import Scheduler, SchedulerPlugin, Worker, WorkerPlugin, get_worker
 
 from bench.runner.environment import gpus
 from bench.runner.process import RunProcess
@@ -38,7 +38,7 @@ class Station(WorkerPlugin):
         self.name = f"poibench-{uuid.uuid4().hex}"
         self.supplies, self.threads, self.device, self.at_once = supplies, threads, device, at_once
 
-    def setup(self, worker: Worker) -> None:
+    async def setup(self, worker: Worker) -> None:
         self.folder, self.closed = Path(worker.local_directory, self.name), False
         self.supplies.unpack(self.folder)
         cards = gpus() if self.device == "cuda" else []
@@ -51,6 +51,9 @@ class Station(WorkerPlugin):
         for seat in self.seats:
             self.free.put(seat)
         self.folder.mkdir(exist_ok=True)
+        await worker.set_resources(
+            **{self.name: count}
+        )  # so that dask starts no more runs than there are seats
 
     def teardown(self, worker: Worker) -> None:
         self.closed = True
@@ -91,6 +94,22 @@ class Station(WorkerPlugin):
             seat.process.kill()
         seat.helpers_from = folder or seat.helpers_from
         return seat.process
+
+
+class Janitor(SchedulerPlugin):
+    """Clears a station away when its client has gone, even if that was killed."""
+
+    def __init__(self, station: str, client: str) -> None:
+        self.name, self.client = station, client
+
+    def remove_client(self, scheduler: Scheduler, client: str) -> None:
+        if client == self.client:
+            scheduler.loop.add_callback(self._clear, scheduler)
+
+    async def _clear(self, scheduler: Scheduler) -> None:
+        scheduler.remove_plugin(self.name)
+        if self.name in scheduler.worker_plugins:
+            await scheduler.unregister_worker_plugin(None, self.name)
 
 
 def run_at_station(name: str, number: int, slot: Slot, vectors: bytes, timeout: float | None) -> Answer:

@@ -2,7 +2,7 @@
 
 import math
 import tomllib
-from itertools import product
+from itertools import combinations, product
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -11,14 +11,21 @@ from pydantic import BeforeValidator, Field, ValidationError
 from bench.about import Probe, Protocol
 from bench.errors import InputError, unknown
 from bench.registry import studies
+from bench.runner.overrides import parts_of
 from bench.settings import Settings
 
 MOST_POINTS = 1000
 VARIANT = "variant"
-OneOrSeveral = Annotated[
-    list[Any],
-    BeforeValidator(lambda value: list(value) if isinstance(value, list | tuple | range) else [value]),
-]
+
+
+def _values(given: Any) -> list[Any]:
+    """As plain Python, also from NumPy or pandas."""
+    given = given.tolist() if hasattr(given, "tolist") else given
+    values = given if isinstance(given, list | tuple | range) else [given]
+    return [value.tolist() if hasattr(value, "tolist") else value for value in values]
+
+
+OneOrSeveral = Annotated[list[Any], BeforeValidator(_values)]
 Names = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 
 
@@ -47,9 +54,21 @@ class Study(Settings):
             return cls.model_validate(values)
         except ValidationError as error:
             fault = error.errors()[0]
+            if fault["type"] == "extra_forbidden":
+                raise unknown(f"key in {where}:", str(fault["loc"][0]), cls.model_fields) from error
             raise InputError(f"{where}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}.") from error
 
+    def grid_with(self, changes: dict[str, Any]) -> dict[str, Any]:
+        """A change takes the place of the same setting, however either is spelt."""
+        return {
+            key: self.grid[key] for key in self.grid if not any(_overlap(key, new) for new in changes)
+        } | changes
+
     def points(self) -> list[Point]:
+        varied = {key for variant in self.variants.values() for key in variant}
+        for key, other in [*combinations(self.grid, 2), *product(self.grid, varied)]:
+            if _overlap(key, other):
+                raise InputError(f"The study sets {key} twice. Give it once, in the grid or in the variants.")
         axes = self.grid | ({VARIANT: list(self.variants)} if self.variants else {})
         count = math.prod(map(len, axes.values()))
         if not 2 <= count <= MOST_POINTS:
@@ -66,6 +85,11 @@ class Study(Settings):
         return points
 
 
+def _overlap(key: str, other: str) -> bool:
+    (owner, setting), (other_owner, other_setting) = parts_of(key), parts_of(other)
+    return setting == other_setting and (owner == other_owner or not (owner and other_owner))
+
+
 def read_study(name: str) -> Study:
     """A shipped study by its name, or a user's by its path. Method files are found beside it."""
     path = Path(name).expanduser() if name.lower().endswith(".toml") else studies().get(name.lower())
@@ -80,6 +104,10 @@ def read_study(name: str) -> Study:
     values = {key.lower(): value for key, value in values.items()}
     if isinstance(grid := values.get("grid"), dict):
         values["grid"] = _dotted(grid)
+    if isinstance(variants := values.get("variants"), dict):
+        values["variants"] = {
+            name: _dotted(it) if isinstance(it, dict) else it for name, it in variants.items()
+        }
     study = Study.of(values, str(path))
     methods = [str(path.parent / Path(name).expanduser()) if "." in name else name for name in study.method]
     return study.model_copy(update={"method": methods})

@@ -100,7 +100,9 @@ def test_other_formats_keep_every_cell_and_read_back(messy, tmp_path, suffix):
     (rows, path), to = messy, tmp_path / f"out{suffix}"
     first = bench.annotate(path, to, "ngram", encoding="gbk")
     again = bench.annotate(to, tmp_path / f"again{suffix}", "ngram", category_column="category")
-    assert again.table.iloc[:, :7].fillna("").astype(str).to_numpy().tolist() == rows[1:]
+    texts = again.table.iloc[:, [0, 3, 4, 5, 6]].fillna("").to_numpy().tolist()
+    assert texts == [[row[0], *row[3:]] for row in rows[1:]]
+    assert again.table["lat"].tolist() == pytest.approx([float(row[2]) for row in rows[1:]], abs=1e-12)
     assert (
         again.table["final_category_2"].fillna("").tolist()
         == first.table["final_category"].fillna("").tolist()
@@ -119,6 +121,33 @@ def test_typed_columns_and_shapes_survive_and_several_files_are_told_apart(named
     assert written["fid"].tolist() == layer["fid"].tolist()
     assert written.geom_equals_exact(layer, 1e-9).all()
     assert written["source"].value_counts().tolist() == [500, 300]
+
+
+def test_files_with_and_without_shapes_or_a_column_lose_nothing(named_town, tmp_path):
+    table = pois_of(named_town)[0]
+    table[:400].to_csv(tmp_path / "a.csv", index=False)
+    rest = table[400:].assign(key=2**60 + np.arange(400))
+    gpd.GeoDataFrame(rest, geometry=gpd.points_from_xy(rest.pop("lon"), rest.pop("lat")), crs=4326).to_file(
+        tmp_path / "b.gpkg"
+    )
+    found = bench.annotate(pois=sorted(tmp_path.iterdir()), to=tmp_path / "out.gpkg", method="constant")
+    assert found.table["key"][400:].tolist() == rest["key"].tolist()
+    np.testing.assert_allclose(gpd.read_file(tmp_path / "out.gpkg").geometry.x, table["lon"], atol=1e-7)
+
+
+def test_a_category_in_another_case_or_width_is_the_same(named_town, tmp_path):
+    table = pois_of(named_town)[0]
+    wide = table["category"].str.translate({code: code + 0xFEE0 for code in range(97, 123)})
+    typed = (
+        table["category"]
+        .mask(table.index % 7 == 1, table["category"].str.upper())
+        .mask(table.index % 7 == 2, wide)
+    )
+    answers = []
+    for categories in (table["category"], typed):
+        table.assign(category=categories).to_csv(tmp_path / "pois.csv", index=False)
+        answers.append(bench.annotate(tmp_path / "pois.csv", method="ngram").table.drop(columns="category"))
+    pd.testing.assert_frame_equal(*answers)
 
 
 @given(st.lists(st.sampled_from(["a", "A", "a_2", "a_3", ""])))

@@ -45,6 +45,7 @@ def test_new_refuses_a_name_that_would_do_harm(tmp_path, name, message):
         ("return city.xy * np.nan", "finite", "NaN"),
         ("return np.random.default_rng().random((len(city), 2))", "same seed", "differ"),
         ("return city.xy + city.xy[5]", "one POI", "IndexError"),
+        ("return np.hstak(city.xy)", "right shape", "hstak"),
         ("return np.eye(len(city.categories))[city.categories.codes]", "right shape", "line 13"),
         (f"from bench.city.store import open_city; {GOOD}", "imports no labels", "bench.city.store"),
         ("return globals().setdefault(len(city), city.categories.codes[:, None])", "leaks", "gives away"),
@@ -56,6 +57,7 @@ def test_check_explains_each_kind_of_failure(tmp_path, line, check, problem):
     failure = found[~found["passed"] & found["check"].str.contains(check)].iloc[0]
     assert problem in failure["problem"]
     assert failure["advice"]
+    assert check != "right shape" or (~found["passed"]).sum() == 1
 
 
 def test_check_exits_1_on_a_failure_and_keeps_prints_out_of_json(tmp_path):
@@ -139,7 +141,8 @@ def test_an_export_has_no_labels_and_its_ids_come_back_as_numbers_too(tmp_path):
         bench.export(CITY, tmp_path / "city")
 
 
-def test_compare_is_the_corrected_t_test_on_published_folds_and_runs_nothing(beijing, tmp_path):
+def test_compare_is_the_corrected_t_test_on_published_folds_and_runs_nothing(beijing, tmp_path, monkeypatch):
+    monkeypatch.setattr("bench.api.running.is_edited", lambda path: False)
     row = bench.compare("context", "maskpoi", "population", "beijing", out=tmp_path).iloc[0]
     entries = {entry.method: entry for entry in published_boards(SHIPPED, "beijing", "population")[0].entries}
     folds = [
@@ -153,6 +156,19 @@ def test_compare_is_the_corrected_t_test_on_published_folds_and_runs_nothing(bei
     assert (row["low"], row["high"], row["p"]) == pytest.approx((*spread.interval(0.95), 2 * spread.cdf(0)))
     assert row["verdict"] == "better"
     assert not list(tmp_path.iterdir())
+
+    monkeypatch.setattr("bench.api.running.is_edited", lambda path: path.stem == "counts")
+    row = bench.compare("counts", "maskpoi", "population", "beijing", seeds=1, out=tmp_path).iloc[0]
+    assert (row["first_published"], row["second_published"]) == (False, True)
+
+
+@pytest.mark.parametrize(
+    "about", ['ABOUT = A(home=("population"))', 'ABOUT: A = A(cost="5")', "ABOUT = A(paper=3)"]
+)
+def test_a_slip_in_about_is_named_at_once(tmp_path, about):
+    (tmp_path / "mine.py").write_text(about)
+    with pytest.raises(bench.InputError, match="of the right type"):
+        bench.check(tmp_path / "mine.py")
 
 
 def test_a_method_is_ranked_among_the_published_then_submitted_and_verified(beijing, tmp_path):
@@ -172,6 +188,7 @@ def test_a_method_is_ranked_among_the_published_then_submitted_and_verified(beij
     assert command("leaderboard", "--check", cwd=tmp_path).returncode == 0
     assert command("verify", *line, "--seeds=1", cwd=tmp_path).returncode == 0
     (tmp_path / "mine.py").write_text((tmp_path / "mine.py").read_text().replace("= 1000", "= 100"))
+    assert "mine.py has changed" in command("leaderboard", "--out=runs", cwd=tmp_path).stdout
     changed = command("verify", *line, "--seeds=1", cwd=tmp_path)
     assert (changed.returncode, "is published" in changed.stdout) == (1, True)
     assert "not installed" in bench.verify(method="mine", boards=tmp_path / "leaderboards")["reason"][0]

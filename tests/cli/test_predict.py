@@ -5,6 +5,7 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import r2_score
 
 import bench
 from bench.city.prepare import prepare
@@ -27,6 +28,7 @@ def test_the_score_beside_the_map_is_the_benchmarks(tmp_path):
         ("strata", expected, expected), abs=1e-3
     )
     np.testing.assert_allclose(cells["truth"], city.population["people"] * 4)
+    assert r2_score(cells["truth"], cells["prediction"]) == pytest.approx(cells["cv_r2"][0])
     assert cells["people"].sum() == pytest.approx(city.population["people"].sum(), rel=0.05)
     assert (tmp_path / "people-map.png").read_bytes()[1:4] == b"PNG"
 

@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -34,6 +35,10 @@ def test_a_grid_gives_the_scores_of_plain_runs_and_leaves_the_default_alone(tmp_
     [default] = json.loads(command("run", f"--method={path}", *line, cwd=tmp_path).stdout)
     assert (default["metrics"], default["settings"], len(trainings(path))) == (rows[1]["metrics"], {}, 6)
     assert {file.suffix for file in (tmp_path / "runs/sweeps").iterdir()} == {".csv", ".md", ".tex", ".png"}
+    shown = [
+        len(bench.results(city=CITY, out=tmp_path / "runs", all_settings=every)) for every in (False, True)
+    ]
+    assert shown == [1, 3]
     table = pd.read_csv(next(tmp_path.rglob("*.csv")))
     assert list(table["r2"]) == pytest.approx([row["metrics"]["r2"]["mean"] for row in rows], rel=1e-5)
 
@@ -66,6 +71,7 @@ def test_commas_inside_a_list_do_not_part_values():
         ("[grid\n", "not TOML"),
         ("[grid]\ndimension = [8]", "2 to 1000"),
         (f"[grid]\ndimension = {list(range(1, 1002))}", "1,001"),
+        ("[grid]\ndimension = [8, 9]\n[variants]\na = { random.dimension = 3 }", "twice"),
         ("[grid]\ndimension = [8, -1]", "dimension=-1"),
     ],
 )
@@ -74,3 +80,13 @@ def test_a_bad_study_is_refused_before_anything_runs(tmp_path, text, message):
     with pytest.raises(bench.InputError, match=message):
         bench.sweep(tmp_path / "study.toml", "population", CITY, "random", out=tmp_path / "runs")
     assert not (tmp_path / "runs").exists()
+
+
+def test_an_option_replaces_the_studys_setting_however_it_is_spelt_and_numpy_will_do(tmp_path):
+    path = write_method(tmp_path)
+    path.write_text(path.read_text().replace("width", "Full_Width"))
+    (tmp_path / "study.toml").write_text("method = 'mine.py'\nseeds = 1\n[grid]\nfull_width = [7, 8, 9]")
+    found = bench.sweep(
+        tmp_path / "study.toml", "population", CITY, grid={"mine.full-width": np.arange(1, 3)}, out=tmp_path
+    )
+    assert (list(found.table["mine.full-width"]), found.table["r2"].nunique()) == ([1, 2], 2)

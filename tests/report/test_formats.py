@@ -57,6 +57,15 @@ def test_no_overall_rank_is_won_by_absence():
     assert "m2 (1)" in overall.table().notes[-1]
 
 
+def test_a_users_own_city_unranks_nobody():
+    real = [
+        board(entry("good", [0.9] * 10), entry("mine", [0.1] * 10), city=city)
+        for city in ("beijing", "singapore")
+    ]
+    overall = Overall.of([*real, board(entry("mine", [0.1] * 10), city="my-town")])
+    assert [standing.entry.method for standing in overall.standings] == ["good", "mine"]
+
+
 def odd_board():
     return board(*(entry(name, [0.1 * number] * 10) for number, name in enumerate(ODD_NAMES)))
 

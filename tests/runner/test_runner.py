@@ -39,6 +39,11 @@ def test_runs_are_reused_shared_between_tasks_and_never_stale(tmp_path):
     assert run()["r2"][0] != full["r2"][0]
     assert len(trainings(path)) == 5
 
+    (tmp_path / "helper.py").write_text("POWER = 1")
+    pd.testing.assert_frame_equal(run(), full)
+    shown = bench.results("population", CITY, out=tmp_path / "runs")
+    assert shown["r2"][~shown["settings"].astype(bool)].item() == full["r2"][0]
+
 
 def test_failing_methods_become_rows_and_the_others_go_on(tmp_path):
     faults = {

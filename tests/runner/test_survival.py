@@ -1,5 +1,6 @@
 """Interrupts, kills, overruns and lost workers."""
 
+import asyncio
 import json
 import os
 import random
@@ -11,6 +12,7 @@ import time
 from collections import Counter
 from contextlib import suppress
 from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import psutil
 import pytest
@@ -67,6 +69,12 @@ def test_an_overrun_fails_and_a_lost_process_is_tried_again(tmp_path):
     assert is_gone(trainings(slow)[0][1])
 
 
+def test_a_death_is_noticed_though_a_forked_child_lives_on(tmp_path):
+    path = write_method(tmp_path, line="time.sleep(2.5 if os.fork() else 600); os.kill(os.getpid(), 9)")
+    done = command(*RUN, f"--method={path}", "--seeds=1", cwd=tmp_path, timeout=120)
+    assert "died twice" in done.stdout
+
+
 def test_twenty_kills_change_no_score_and_repeat_no_finished_run(tmp_path):
     path, rng = write_method(tmp_path), random.Random(0)
     line = [*RUN, "--task=clustering", f"--method={path}", "--seeds=80", "--jobs=1", "--json"]
@@ -81,11 +89,11 @@ def test_twenty_kills_change_no_score_and_repeat_no_finished_run(tmp_path):
         process.communicate(timeout=60)  # it returns once the orphans have let go of the pipes too
         assert not trained & {seed for seed, _ in trainings(path)[before:]}
         trained = {int(file.name.split("-seed")[1].split("-")[0]) for file in tmp_path.rglob("vectors/*.npz")}
-        written = {file: file.stat().st_mtime_ns for file in tmp_path.rglob("*.json")} | written
+        written = {file: file.stat().st_ino for file in tmp_path.rglob("*.json")} | written
 
     resumed = command(*line, cwd=tmp_path)
     assert written
-    assert written == {file: file.stat().st_mtime_ns for file in written}
+    assert written == {file: file.stat().st_ino for file in written}
     assert scores(resumed.stdout) == scores(command(*line, "--out=undisturbed", cwd=tmp_path).stdout)
 
 
@@ -140,6 +148,16 @@ def test_a_cluster_without_a_shared_disk_gives_the_serial_scores_though_a_worker
     assert not list(tmp_path.glob("*/home"))
 
 
+def test_a_killed_client_leaves_nothing_on_the_workers(tmp_path, cluster):
+    path = write_method(tmp_path, line="time.sleep(600)")
+    process = start(*RUN, f"--method={path}", f"--scheduler={cluster[0]}", "--seeds=1", cwd=tmp_path)
+    wait_for(lambda: trainings(path), process)
+    assert list(tmp_path.glob("*/dask*/*/poibench-*"))
+    process.kill()
+    process.communicate()
+    wait_for(lambda: is_gone(trainings(path)[0][1]) and not list(tmp_path.glob("*/dask*/*/poibench-*")))
+
+
 def test_a_bad_scheduler_address_is_a_clear_error(tmp_path):
     with pytest.raises(bench.InputError, match="No dask scheduler"):
         bench.run("population", CITY, "counts", scheduler="nonsense://127.0.0.1:1", out=tmp_path)
@@ -152,5 +170,7 @@ def test_a_bad_scheduler_address_is_a_clear_error(tmp_path):
 def test_each_gpu_gets_its_own_process_and_threads_are_divided(tmp_path, monkeypatch, device, jobs, cards):
     monkeypatch.setattr("bench.runner.station.gpus", lambda: ["2", "5"])
     station = Station(Supplies(), 2, device, jobs)
-    station.setup(SimpleNamespace(local_directory=tmp_path, state=SimpleNamespace(nthreads=8)))
+    worker = AsyncMock(local_directory=tmp_path, state=SimpleNamespace(nthreads=8))
+    asyncio.run(station.setup(worker))
+    worker.set_resources.assert_awaited_with(**{station.name: len(cards)})
     assert [seat.gpu for seat in station.seats] == cards

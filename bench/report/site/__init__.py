@@ -9,15 +9,16 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from bench import registry
+from bench.about import SEEDS
 from bench.city.catalog import find_manifest
 from bench.errors import InputError
 from bench.files import digest, write_bytes, write_text
 from bench.report.board import Board, Entry
+from bench.report.local import file_of
 from bench.report.overall import Overall
 from bench.report.published import real_cities
 from bench.report.site.charts import cost_chart, interval_bars
 from bench.report.table import score, table_of, title_of
-from bench.runner.plan import SEEDS
 
 HERE = Path(__file__).parent
 SIGNATURE = b'<meta name="generator" content="poibench">'
@@ -61,7 +62,7 @@ def write_site(boards: list[Board], folder: Path) -> Path:
                 write_bytes(folder / picture, content)
             by_method[entry.method].append((board, entry, picture if content else None))
     for name, results in by_method.items():
-        file = None if results[0][1].records[0].method_file else registry.methods().get(name)
+        file = file_of(results[0][1].records[0])
         page = templates.get_template("method.html").render(
             name=name, summary=file.summary if file else "", results=results, credits=credits
         )
@@ -83,9 +84,13 @@ def command_for(board: Board, entry: Entry) -> str:
     """The one that reproduces an entry."""
     record = entry.records[0]
     words = ["poibench", "run", "--task", board.task, "--city", board.city]
-    words += ["--method", record.method_file or entry.method]
-    for name, value in (record.task_changed | record.changed).items():
-        words += ["--set", f"{name}={value if isinstance(value, str) else json.dumps(value)}"]
+    words += [
+        "--method",
+        entry.method if entry.method in registry.methods() else record.method_file or entry.method,
+    ]
+    for owner, changed in ((board.task, record.task_changed), (entry.method, record.changed)):
+        for name, value in changed.items():
+            words += ["--set", f"{owner}.{name}={value if isinstance(value, str) else json.dumps(value)}"]
     options = {
         "--seeds": (len(entry.records), SEEDS),
         "--protocol": (board.protocol, "standard"),
@@ -113,5 +118,5 @@ def _map(board: Board, entry: Entry) -> bytes | None:
 
     answers = pd.concat(map(pd.read_parquet, files)).drop_duplicates("id", ignore_index=True)
     places = np.column_stack([answers["lon"] * np.cos(np.radians(answers["lat"].mean())), answers["lat"]])
-    classes = entry.records[0].scores.details.get("classes", ())
+    classes = entry.records[0].scores.details.get("classes", board.about.unit)
     return draw_answers(f"{entry.method}: {title_of(board)}", places, answers, classes)

@@ -23,8 +23,8 @@ class Dot(NamedTuple):
     entry: Entry
     x: float
     y: float
-    label_x: float | None
-    """None where the label would cover another."""
+    label: tuple[float, float] | None
+    """None where it would cover another."""
 
 
 class CostChart(NamedTuple):
@@ -67,18 +67,19 @@ def cost_chart(board: Board) -> CostChart:
     taken, dots = [(x - 4, x + 4, y) for x, y in points], []
     for entry, (x, y) in zip(board.ranked, points, strict=True):
         width = LETTER_WIDTH * len(entry.method)
+        beside = [(x + 7, y), (x - 7 - width, y)]
         free = (
-            start
-            for start in (x + 7, x - 7 - width)
+            (round(start, 1), round(row, 1))
+            for start, row in [*beside, *((x - width / 2, y + rise) for rise in (-LINE_HEIGHT, LINE_HEIGHT))]
             if start >= LEFT and start + width <= WIDTH
             if not any(
-                start < end and begin < start + width and abs(y - at) < LINE_HEIGHT
+                start < end + 2 and begin < start + width + 2 and abs(row - at) < LINE_HEIGHT - 1
                 for begin, end, at in taken
             )
         )
-        if (start := next(free, None)) is not None:
-            taken.append((start, start + width, y))
-        dots.append(Dot(entry, x, y, start and round(start, 1)))
+        if label := next(free, None):
+            taken.append((label[0], label[0] + width, label[1]))
+        dots.append(Dot(entry, x, y, label))
     return CostChart(
         dots,
         [(x_of(power), f"{10.0**power:g}") for power in range(first, last + 1)],
