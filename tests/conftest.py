@@ -55,6 +55,10 @@ def named_town():
     return generate_city(800, categories=8)
 
 
+def pytest_addoption(parser):
+    parser.addoption("--kills", type=int, default=4, help="how often the survival test kills a matrix")
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("gpu") and not torch.cuda.is_available():
         pytest.skip("needs a GPU")

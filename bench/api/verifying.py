@@ -45,8 +45,7 @@ def verify(
 
     if not 1 <= seeds <= SEEDS or not 0 <= tolerance < math.inf or (sample is not None and sample < 1):
         raise InputError(f"--seeds takes 1 to {SEEDS}, --tolerance 0 or more, and --sample 1 or more.")
-    named = [name for name in as_list(method) if name.lower() != "all"]
-    files = {registry.find_method(name).name: name for name in named if name.endswith(".py")}
+    files = {registry.find_method(name).name: name for name in as_list(method) if name.endswith(".py")}
     wanted = [*files, *(name for name in as_list(method) if name not in files.values())]
     entries = _chosen(published_boards(results_folder(boards)), task, city, wanted)
     if sample:
@@ -70,7 +69,7 @@ def verify(
             entry: plan(common.but(tasks=[board.task], cities=[board.city], methods=[name]))
             for board, entry in entries
             if entry.records
-            and (name := files.get(entry.method, entry.method)) in (*registry.methods(), *named)
+            and (name := files.get(entry.method, entry.method)) in (*registry.methods(), *files.values())
         }
         ended = iter(execute([slot for slots in plans.values() for slot in slots], common))
         again = {entry: entry_of([(slot, next(ended)) for slot in slots]) for entry, slots in plans.items()}

@@ -41,7 +41,7 @@ def _table(table: Table) -> str:
         r"\centering",
         f"\\caption{{{escape(table.title[:1].upper() + table.title[1:])}.}}",
         f"\\label{{tab:{re.sub('[^a-z0-9]+', '-', table.title.partition(':')[0])}}}",
-        r"\scriptsize\setlength{\tabcolsep}{2pt}",
+        r"\scriptsize\setlength{\tabcolsep}{1.5pt}",
         r"\smallskip\begin{tabular*}{\linewidth}{@{\extracolsep{\fill}}ll"
         + "r" * (len(columns) - 2)
         + "@{}}",

@@ -8,6 +8,7 @@ import sys
 import sysconfig
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 from bench.files import digest
@@ -41,7 +42,9 @@ def source_hashes(path: Path, *, own_file: bool = False, package: Path | None = 
                 elif package and parts[0] == package.name:
                     folders = [package.parent]
                 else:
-                    folders = [] if file.is_relative_to(PACKAGE) else roots
+                    # Python takes the first that it finds.
+                    having = (root for root in roots if any(_files_run(root, parts)))
+                    folders = [] if file.is_relative_to(PACKAGE) else list(islice(having, 1))
                 waiting += [found for folder in folders for found in _files_run(folder, parts)]
     return hashes
 

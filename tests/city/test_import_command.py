@@ -72,8 +72,8 @@ def test_a_task_without_its_layer_is_skipped_with_the_reason(pois, tmp_path):
     added = bench.add_city("lyon", pois=pois)
     assert "population" not in added.tasks
     assert "population needs --population" in str(added)
-    slots = plan(Request(tasks=["population"], cities=["lyon"], methods=["counts"], seeds=1, out=tmp_path))
-    assert [(run.status, run.reason) for run in execute(slots)] == [
+    request = Request(tasks=["population"], cities=["lyon"], methods=["counts"], seeds=1, out=tmp_path)
+    assert [(run.status, run.reason) for run in execute(plan(request), request)] == [
         ("skipped", "lyon has no population layer")
     ]
     with pytest.raises(InputError, match="Unknown city 'lyon'"):

@@ -82,7 +82,7 @@ def test_a_methods_page_has_its_citation_settings_and_maps(browser, site):
         (site.parent / "methods" / image.get_dom_attribute("src")).read_bytes()[1:4] == b"PNG"
         for image in maps
     )
-    line = shlex.split(browser.find_element(By.TAG_NAME, "pre").text)
+    line = shlex.split(browser.find_elements(By.TAG_NAME, "pre")[-1].text)
     assert "1 runs are done, and 0 left" in command(*line[1:], "--dry-run", cwd=site.parent).stdout
 
 

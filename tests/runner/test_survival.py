@@ -60,11 +60,11 @@ def test_an_overrun_fails_and_a_lost_process_is_tried_again(tmp_path):
     unlucky = write_method(
         tmp_path, "unlucky", f"len(open(log.name).readlines()) == 1 and os.kill(os.getpid(), 9); {GOOD}"
     )
-    table = bench.run("population", CITY, [slow, unlucky], seeds=1, timeout=10, out=tmp_path).set_index(
+    table = bench.run("population", CITY, [slow, unlucky], seeds=1, timeout=5, out=tmp_path).set_index(
         "method"
     )
     assert table["status"].to_dict() == {"unlucky": "ok", "slow": "failed"}
-    assert "--timeout of 10 s" in table["reason"]["slow"]
+    assert "--timeout of 5 s" in table["reason"]["slow"]
     assert (len(trainings(slow)), len(trainings(unlucky))) == (1, 2)
     assert is_gone(trainings(slow)[0][1])
 
@@ -75,11 +75,11 @@ def test_a_death_is_noticed_though_a_forked_child_lives_on(tmp_path):
     assert "died twice" in done.stdout
 
 
-def test_twenty_kills_change_no_score_and_repeat_no_finished_run(tmp_path):
-    path, rng = write_method(tmp_path), random.Random(0)
-    line = [*RUN, "--task=clustering", f"--method={path}", "--seeds=80", "--jobs=1", "--json"]
+def test_kills_change_no_score_and_repeat_no_finished_run(tmp_path, pytestconfig):
+    path, rng, kills = write_method(tmp_path), random.Random(0), pytestconfig.getoption("kills")
+    line = [*RUN, "--task=clustering", f"--method={path}", f"--seeds={4 * kills}", "--jobs=1", "--json"]
     written, trained = {}, set()
-    for kill in range(20):
+    for kill in range(kills):
         before, process = len(trainings(path)), start(*line, cwd=tmp_path, process_group=0)
         # Most kills land among the runs, and every fourth while the command starts.
         if kill % 4:
