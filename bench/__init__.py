@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from bench.api.authoring import check as check
     from bench.api.authoring import new as new
     from bench.api.embedding import embed as embed
-    from bench.api.embedding import export as export
+    from bench.api.exporting import export as export
     from bench.api.listing import fetch as fetch
     from bench.api.listing import list_cities as list_cities
     from bench.api.listing import list_methods as list_methods
@@ -30,7 +30,8 @@ _EXPORTS = {
     "api.adding": ["add_city"],
     "api.annotating": ["annotate"],
     "api.authoring": ["check", "new"],
-    "api.embedding": ["embed", "export"],
+    "api.embedding": ["embed"],
+    "api.exporting": ["export"],
     "api.listing": ["fetch", "list_cities", "list_methods", "list_studies", "list_tasks"],
     "api.predicting": ["predict"],
     "api.publishing": ["leaderboard", "results", "submit"],

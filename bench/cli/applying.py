@@ -31,9 +31,9 @@ def embed(
 
 def export(city: o.City, to: Annotated[Path, Option(metavar="DIR", help="A new or empty folder.")]) -> None:
     """Write a city without its labels, for use in another framework."""
-    from bench.api import embedding
+    from bench.api import exporting
 
-    o.print_files(embedding.export(city, to))
+    o.print_files(exporting.export(city, to))
 
 
 def zones(

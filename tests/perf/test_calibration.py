@@ -16,7 +16,6 @@ def test_sure_answers_are_right(benchmark, beijing, tmp_path):
     right, confidence = found["final_category"] == truth, found["confidence"]
     for low, high in ((0, 1), (0.9, 1), (0.7, 0.9), (0.5, 0.7), (0, 0.5)):
         rows = blank & confidence.between(low, high, "left")
-        print(
-            f"\n{low} to {high}: {rows.sum()} POIs, said {confidence[rows].mean():.3f}, right {right[rows].mean():.3f}"
-        )
+        said, was = confidence[rows].mean(), right[rows].mean()
+        print(f"\n{low} to {high}: {rows.sum()} POIs, mean confidence {said:.3f}, right {was:.3f}")
     assert right[blank & (confidence >= 0.9)].mean() >= 0.9
