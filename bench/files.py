@@ -3,12 +3,16 @@
 import hashlib
 import json
 import os
+import tomllib
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import platformdirs
+
+from bench.errors import InputError
 
 
 def home() -> Path:
@@ -37,6 +41,16 @@ def write_bytes(path: Path, content: bytes) -> None:
 
 def write_text(path: Path, text: str) -> None:
     write_bytes(path, text.encode())
+
+
+def read_toml(path: Path, advice: str = "") -> dict[str, Any]:
+    """A user's file. `advice` follows the message about a syntax error."""
+    try:
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    except ValueError as error:
+        raise InputError(f"{path} is not TOML in UTF-8: {error}. {advice}".rstrip()) from error
 
 
 def digest(*parts: object) -> str:

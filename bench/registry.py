@@ -105,7 +105,7 @@ def find_method(name: str) -> MethodFile:
         raise InputError(f"There is no method file at {path}.")
     if path.suffix.lower() == ".parquet":
         return Plugin(path.name.lower(), "Vectors from a file.", AboutMethod(cost=0), path, None)
-    name = _name_of(path)
+    name = name_of(path.stem)
     if name in methods():
         if methods()[name].path.resolve() == path:
             return methods()[name]
@@ -137,12 +137,12 @@ def _scan(folder: str, kind: type[About]) -> Iterator[Plugin[About]]:
         summary, about = _describe(path, kind)
         if about is not None:
             module = ".".join(["bench", "shipped", *path.relative_to(ROOT).with_suffix("").parts])
-            yield Plugin(_name_of(path), summary, about, path, module)
+            yield Plugin(name_of(path.stem), summary, about, path, module)
 
 
 def _installed(point: metadata.EntryPoint, taken: set[str]) -> MethodFile:
     """Its file is found without importing it, or the package around it."""
-    name, (top, *inner) = point.name.replace("_", "-").lower(), point.module.split(".")
+    name, (top, *inner) = name_of(point.name), point.module.split(".")
     if name in taken or not re.fullmatch(r"\w[\w-]*", name):
         raise InputError("its name is taken, or is not made of letters, digits and hyphens.")
     spec = importlib.util.find_spec(top)
@@ -160,8 +160,8 @@ def _installed(point: metadata.EntryPoint, taken: set[str]) -> MethodFile:
     raise InputError(f"there is no module {point.module}.")
 
 
-def _name_of(path: Path) -> str:
-    return path.stem.replace("_", "-").lower()
+def name_of(stem: str) -> str:
+    return stem.replace("_", "-").lower()
 
 
 def _describe(path: Path, kind: type[About]) -> tuple[str, About | None]:

@@ -89,7 +89,7 @@ def annotate(
         if to
         else []
     )
-    for path in files if recipe else ():
+    for path in files:
         if recipe and any(path.resolve().is_relative_to(source.resolve()) for source in recipe.pois):
             raise InputError(f"{path} is among the input, which is never changed. Give --to another place.")
     chosen = Chosen.of(method, "annotate", seed=seed, settings=settings, device=device, threads=threads)

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from bench import registry
 from bench.about import AboutMethod, Device
 from bench.city.model import City
 from bench.entrant import Entrant, repeatable
-from bench.errors import InputError, unknown
+from bench.errors import InputError, check_choice
 from bench.method import Run
 from bench.runner.environment import resolve_device
 from bench.runner.overrides import distribute
@@ -37,8 +37,7 @@ class Chosen:
         threads: int = 1,
     ) -> "Chosen":
         """With no `method`, the default for `command`."""
-        if device not in get_args(Device):
-            raise unknown("device", device, get_args(Device))
+        check_choice("device", device, Device)
         if not 0 <= seed < 2**32 or threads < 1:
             raise InputError("--seed takes 0 to 2³² − 1, and --threads 1 or more.")
         file = registry.default_method(command) if method is None else registry.find_method(str(method))

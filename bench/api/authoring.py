@@ -6,11 +6,11 @@ import sys
 from collections.abc import Mapping
 from importlib.machinery import PathFinder
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any
 
 from bench import registry
 from bench.about import Device, Role
-from bench.errors import InputError, unknown
+from bench.errors import InputError, check_choice
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,14 +20,13 @@ STARTERS = Path(__file__).parents[1] / "starters"
 
 def new(name: str | Path, role: Role = "poi") -> Path:
     """Write a working method, NAME.py: a POI embedder, a region embedder or an annotator."""
-    if role not in get_args(Role):
-        raise unknown("role", role, get_args(Role))
+    check_choice("role", role, Role)
     path = Path(f"{Path(str(name).removesuffix('.py')).expanduser()}.py")
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,49}", path.stem):
         raise InputError(f"A method's name is a letter, then letters, digits, - and _; not {path.stem!r}.")
     if path.exists():
         raise InputError(f"{path} exists already. It was left as it is.")
-    if path.stem.replace("_", "-").lower() in ("all", *registry.methods()):
+    if registry.name_of(path.stem) in ("all", *registry.methods()):
         raise InputError(f"The name '{path.stem}' is built in. Choose another, such as my-{path.stem}.")
     installed = PathFinder.find_spec(path.stem, site.getsitepackages())
     if installed or path.stem in ("bench", *sys.stdlib_module_names):

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import geopandas as gpd
 import numpy as np
@@ -17,7 +17,7 @@ from bench.api.applying import Chosen, output_file
 from bench.city.model import City
 from bench.city.prepare import prepare
 from bench.city.store import open_city
-from bench.errors import InputError, unknown
+from bench.errors import InputError, check_choice, unknown
 from bench.files import write_bytes, write_text
 from bench.report.layers import GIS_FORMATS, TABLE_FORMATS, write_layer, write_table
 from bench.report.maps import draw_answers
@@ -65,8 +65,7 @@ def predict(
     tasks = {name: file for name, file in registry.tasks().items() if "predict" in file.about.serves}
     if task and task.lower() not in tasks:
         raise unknown("task to predict", task, tasks)
-    if probe not in get_args(Probe):
-        raise unknown("probe", probe, get_args(Probe))
+    check_choice("probe", probe, Probe)
     path = output_file(to, GIS_FORMATS + TABLE_FORMATS) if to else None
     chosen = Chosen.of(method, "predict", seed=seed, settings=settings, device=device, threads=threads)
     opened = open_city(prepare(city))

@@ -4,12 +4,12 @@ import logging
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING
 
 from bench import registry
 from bench.about import Format
 from bench.api import Names, as_list
-from bench.errors import InputError, unknown
+from bench.errors import InputError, check_choice, unknown
 from bench.files import write_text
 from bench.report.board import Board
 from bench.report.local import local_boards
@@ -90,8 +90,7 @@ def leaderboard(
     In a clone, a call with none of these also regenerates the tables or, with `check`, refuses stale ones.
     """
     format = format or ENDINGS.get(Path(to or "").suffix.lower(), "markdown")
-    if format not in get_args(Format):
-        raise unknown("format", format, get_args(Format))
+    check_choice("format", format, Format)
     folder, whole = results_folder(boards), not (task or city or out or to or format == "html")
     if check and not whole:
         raise InputError("--check is about all the published tables. Give it no option but --boards.")
@@ -148,13 +147,10 @@ def _boards(
         replace(board, lacking=sorted(every - {entry.method for entry in board.entries})) for board in found
     ]
     if out:
-        if not (
-            local := [
-                among_published(board, folder, always=True)
-                for board in local_boards(Path(out).expanduser(), all_settings=all_settings)
-            ]
-        ):
+        stored = local_boards(Path(out).expanduser(), all_settings=all_settings)
+        if not stored:
             raise InputError(f"{out} holds no results. --out names the folder that `run` wrote to.")
+        local = [among_published(board, folder, always=True) for board in stored]
         joined = {(board.city, board.task) for board in local if any(entry.yours for entry in board.entries)}
         found = [*local, *(board for board in found if (board.city, board.task) not in joined)]
         found.sort(key=lambda board: board.synthetic)

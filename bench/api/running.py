@@ -11,7 +11,7 @@ from bench.errors import InputError
 from bench.registry import find_method
 from bench.report.board import Board, boards_of
 from bench.report.published import SHIPPED, among_published, published_boards, real_cities
-from bench.report.rows import Row, flat, rows_of
+from bench.report.rows import Row, comparison_columns, flat, rows_of
 from bench.report.statistics import FEWEST_FOLDS
 from bench.runner.execute import execute, without_running
 from bench.runner.fingerprint import is_edited
@@ -141,7 +141,7 @@ def comparisons(request: Request) -> list[Row]:
                 "second_score": theirs.summary(metric)[0],
                 "first_published": (board.city, board.task, first) in published,
                 "second_published": (board.city, board.task, second) in published,
-                **{name: found and getattr(found, name) for name in ("difference", "low", "high", "p")},
+                **comparison_columns(found),
                 "status": unfinished.status if unfinished else "ok",
                 "verdict": f"{unfinished.method} {unfinished.status}: {unfinished.reason}"
                 if unfinished

@@ -56,6 +56,9 @@ class Overall:
         absent = {name: len(entries[name]) for name in sorted(entries.keys() - complete.keys())}
         return cls(boards, standings, absent)
 
+    def place(self, standing: Standing) -> int:
+        return 1 + sum(other.mean_rank < standing.mean_rank for other in self.standings)
+
     def mean_ranks(self, standing: Standing, by: str) -> dict[str, float]:
         """For each "task" or each "city"."""
         ranks = defaultdict(list)
@@ -76,7 +79,7 @@ class Overall:
     def table(self) -> Table:
         rows = [
             [
-                str(1 + sum(other.mean_rank < standing.mean_rank for other in self.standings)),
+                str(self.place(standing)),
                 marked(standing.entry, "*" * standing.entry.about.control),
                 f"{standing.mean_rank:.1f}",
                 *(f"{rank:.1f}" for rank in self.mean_ranks(standing, "task").values()),
@@ -95,9 +98,8 @@ class Overall:
         if self.absent:
             listed = ", ".join(f"{name} ({count})" for name, count in self.absent.items())
             notes.append(f"Unranked, with the number of boards that each is on: {listed}.")
-        return Table(
-            f"overall: {len(self.boards)} boards", header, rows, [row[0] == "1" for row in rows], notes
-        )
+        leading = [self.place(standing) == 1 for standing in self.standings]
+        return Table(f"overall: {len(self.boards)} boards", header, rows, leading, notes)
 
 
 def _rank(score: float, among: list[float]) -> float:

@@ -6,6 +6,7 @@ from typing import Any
 
 from bench.report.board import Board, Entry
 from bench.report.overall import Overall
+from bench.report.statistics import Comparison
 from bench.report.table import settings_of
 from bench.text import spreadsheet_cell
 
@@ -47,6 +48,10 @@ def metrics_of(board: Board, entry: Entry) -> Row:
     }
 
 
+def comparison_columns(found: Comparison | None) -> Row:
+    return {name: found and getattr(found, name) for name in ("difference", "low", "high", "p")}
+
+
 def _place(board: Board, entry: Entry) -> Row:
     """P-values carry Holm's correction, and the interval does not."""
     to_best, to_control = board.to_best.get(entry), board.to_control.get(entry)
@@ -69,10 +74,10 @@ def overall_rows(overall: Overall) -> list[Row]:
             "task": "overall",
             "method": standing.entry.method,
             "settings": standing.entry.changed,
-            "rank": int(cells[0]),
+            "rank": overall.place(standing),
             "mean_rank": standing.mean_rank,
         }
-        for standing, cells in zip(overall.standings, overall.table().rows, strict=True)
+        for standing in overall.standings
     ]
 
 

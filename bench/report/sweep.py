@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from bench.drawing import plain_text
 from bench.report.board import Board, Entry
-from bench.report.rows import Row, metrics_of
+from bench.report.rows import Row, comparison_columns, metrics_of
 from bench.report.statistics import FEWEST_FOLDS, Comparison
 from bench.report.table import Table, interval, metric_header, score, settings_of, title_of
 
@@ -51,7 +51,7 @@ class Swept:
                     "seeds": len(entry.records),
                     "reference": entry is self.reference,
                 }
-                | {name: found and getattr(found, name) for name in ("difference", "low", "high", "p")}
+                | comparison_columns(found)
                 | {"seconds": entry.seconds if entry.records else None}
             )
         return rows

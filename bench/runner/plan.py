@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar
 
 from bench import registry
 from bench.about import SEEDS, Device, Probe, Protocol
 from bench.city.catalog import city_names, find_city
 from bench.city.info import read_info
 from bench.city.prepare import prepare
-from bench.errors import InputError, unknown
+from bench.errors import InputError, check_choice
 from bench.runner.environment import Environment, environment_here
 from bench.runner.overrides import distribute
 from bench.runner.slot import Choice, Slot
@@ -40,8 +40,7 @@ class Request:
 
     def __post_init__(self) -> None:
         for name, kind in (("protocol", Protocol), ("probe", Probe), ("device", Device)):
-            if getattr(self, name) not in get_args(kind):
-                raise unknown(name, str(getattr(self, name)), get_args(kind))
+            check_choice(name, getattr(self, name), kind)
         if not 1 <= self.seeds <= MOST_SEEDS:
             raise InputError(f"--seeds takes 1 to {MOST_SEEDS}, not {self.seeds}.")
         if self.threads < 1 or (self.jobs is not None and self.jobs < 1):

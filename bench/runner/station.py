@@ -51,9 +51,8 @@ class Station(WorkerPlugin):
         for seat in self.seats:
             self.free.put(seat)
         self.folder.mkdir(exist_ok=True)
-        await worker.set_resources(
-            **{self.name: count}
-        )  # so that dask starts no more runs than there are seats
+        # So that dask starts no more runs than there are seats.
+        await worker.set_resources(**{self.name: count})
 
     def teardown(self, worker: Worker) -> None:
         self.closed = True

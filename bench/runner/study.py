@@ -1,7 +1,6 @@
 """A grid of settings, from a small TOML file or from the command line."""
 
 import math
-import tomllib
 from itertools import combinations, product
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -10,6 +9,7 @@ from pydantic import BeforeValidator, Field, ValidationError
 
 from bench.about import Probe, Protocol
 from bench.errors import InputError, unknown
+from bench.files import read_toml
 from bench.registry import studies
 from bench.runner.overrides import parts_of
 from bench.settings import Settings
@@ -95,13 +95,7 @@ def read_study(name: str) -> Study:
     path = Path(name).expanduser() if name.lower().endswith(".toml") else studies().get(name.lower())
     if path is None:
         raise unknown("study", name, studies())
-    try:
-        values = tomllib.loads(path.read_text("utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    except ValueError as error:
-        raise InputError(f"{path} is not TOML in UTF-8: {error}.") from error
-    values = {key.lower(): value for key, value in values.items()}
+    values = {key.lower(): value for key, value in read_toml(path).items()}
     if isinstance(grid := values.get("grid"), dict):
         values["grid"] = _dotted(grid)
     if isinstance(variants := values.get("variants"), dict):

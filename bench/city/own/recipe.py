@@ -2,7 +2,6 @@
 
 import codecs
 import os
-import tomllib
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,6 +10,7 @@ from pydantic import Field, ValidationError, field_validator
 
 from bench.about import Datum
 from bench.errors import InputError
+from bench.files import read_toml
 from bench.settings import Settings
 
 SINGLE_FILES = ("osm", "roads", "population", "land_use")
@@ -119,11 +119,6 @@ class Recipe(Settings):
 
 
 def read_recipe(path: Path) -> Recipe:
-    try:
-        values = tomllib.loads(path.read_text("utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    except ValueError as error:
-        raise InputError(f"{path} is not TOML in UTF-8: {error}. Write paths with / and not \\.") from error
+    values = read_toml(path, "Write paths with / and not \\.")
     folder = path.parent / Path(str(values.pop("folder", ""))).expanduser()
     return Recipe.of(values, str(path)).found_in(folder if folder.is_dir() else path.parent)
