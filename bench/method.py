@@ -53,6 +53,16 @@ class Question:
     validation: Array
     """For each row in `train`, whether it is set aside for early stopping and choosing settings."""
     targets: Array
+    groups: Array | None = None
+    """For each row in `train`, a number that namesakes nearby share. A target's namesakes are hidden."""
+
+    def group_of(self, pois: int) -> Array:
+        """For each of the city's POIs, the first row of its group. A context should leave that group out."""
+        group = np.arange(pois)
+        if self.groups is not None:
+            _, first, inverse = np.unique(self.groups, return_index=True, return_inverse=True)
+            group[self.train] = self.train[first][inverse]
+        return group
 
     @classmethod
     def about(cls, city: CityView, seed: int) -> "Question":

@@ -50,5 +50,5 @@ class PredictingTask(Task):
 
 class ClassifyingTask(Task):
     @abstractmethod
-    def class_scores(self, entrant: Entrant, city: CityView, question: Question, groups: Array) -> Array:
-        """A row for each target, from a method of any role. `groups` joins near-duplicate training POIs."""
+    def class_scores(self, entrant: Entrant, city: CityView, question: Question) -> Array:
+        """A row for each target, from a method of any role."""

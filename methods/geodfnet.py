@@ -3,12 +3,13 @@
 import numpy as np
 import torch
 import torch.nn.functional as F
-from pydantic import Field, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
 from bench.learn.annotator import Buffer, Classifier, NeuralAnnotator, Rows
 from bench.learn.characters import HEADS, NameReader, NameTransformer, tokenise
 from bench.learn.layers import glorot
+from bench.learn.selection import validation_error
 from bench.learn.training import Rate
 from bench.method import AboutMethod, Array, CityView, Question, Run
 from bench.spatial.neighbours import nearest_others
@@ -27,6 +28,8 @@ class GeoDfNet(NeuralAnnotator):
     decision_fusion: bool = True
     weigh_classes: bool = True
     resample: bool = True
+    prior_powers: tuple[NonNegativeFloat, ...] = Field((0, 0.25, 0.5, 0.75, 1), min_length=1)
+    """How far to restore the classes' true shares, which balancing hides. The validation POIs choose."""
     width: int = Field(128, gt=0, multiple_of=HEADS)
     layers: PositiveInt = 2
     dropout: Rate = 0.3
@@ -34,6 +37,14 @@ class GeoDfNet(NeuralAnnotator):
 
     def build(self, city: CityView, question: Question, run: Run) -> "Model":
         return Model(self, city, question)
+
+    def target_scores(self, model: Classifier, question: Question) -> Array:
+        prior = np.log1p(np.bincount(question.labels, minlength=len(question.classes)))
+        power = self.prior_powers[0]
+        if (checked := question.validation).any():
+            truth, logits = question.labels[checked], model.apply_to(question.train[checked])
+            power = min(self.prior_powers, key=lambda power: validation_error(truth, logits + power * prior))
+        return np.asarray(super().target_scores(model, question) + power * prior)
 
     def sample(self, labels: Array, rng: np.random.Generator) -> Array:
         """Classes under the first quartile grow to the median size; those over the third shrink to it."""
@@ -56,9 +67,10 @@ class Neighbourhood(nn.Module):
     GAT's scores usually read the receiving node too. Here that is the label, so they do not.
     """
 
-    def __init__(self, city: CityView, neighbours: int, width: int) -> None:
+    def __init__(self, city: CityView, group: Array, neighbours: int, width: int) -> None:
         super().__init__()
-        self.codes = Buffer(city.categories.codes[nearest_others(city.xy, neighbours)])
+        near, hidden = nearest_others(city.xy, neighbours), len(city.categories)
+        self.codes = Buffer(np.where(group[near] == group[:, None], hidden, city.categories.codes[near]))
         self.weight, self.score = glorot(len(city.categories), width), glorot(HEADS, width // HEADS)
         self.bias = nn.Parameter(torch.zeros(width))
 
@@ -75,8 +87,8 @@ class Model(Classifier):
         super().__init__()
         width, tokens = settings.width, tokenise(city.names, question.train[~question.validation])
         self.text = NameReader(tokens, NameTransformer(width, settings.layers), width, settings.dropout)
-        self.place, self.shape_of = Neighbourhood(city, settings.neighbours, width), self.text.shape_of
-        self.head = DualFusion(settings, len(question.classes))
+        self.place = Neighbourhood(city, question.group_of(len(city)), settings.neighbours, width)
+        self.shape_of, self.head = self.text.shape_of, DualFusion(settings, len(question.classes))
 
     def read(self, rows: Rows) -> Tensor:
         return torch.cat([self.text.read(rows), self.place(rows)], dim=1)

@@ -12,7 +12,7 @@ from bench.learn.annotator import Buffer, Classifier, NeuralAnnotator, Rows
 from bench.learn.name_vectors import UsesNameVectors
 from bench.learn.semantic_neighbours import SemanticAttention
 from bench.learn.training import Rate
-from bench.method import AboutMethod, CityView, Question, Run
+from bench.method import AboutMethod, Array, CityView, Question, Run
 from bench.spatial.closeness import closeness
 from bench.spatial.delaunay import delaunay_edges
 
@@ -35,10 +35,10 @@ class Stpa(NeuralAnnotator, UsesNameVectors):
         return Model(self, city, question, run)
 
 
-def spatial_context(city: CityView) -> sparse.csr_array:
+def spatial_context(city: CityView, group: Array) -> sparse.csr_array:
     """Equation 2's D^-½·A·D^-½·X, which training does not change.
 
-    An unlabelled neighbour's feature is the mean of its own neighbours' labels, without the POI's own.
+    An unlabelled neighbour's feature is the mean of its own neighbours' labels, outside the POI's group.
     """
     edges, size = delaunay_edges(city.xy), (len(city), len(city))
     weights, (own, other) = np.tile(closeness(city.xy, edges), 2), np.concatenate([edges, edges[:, ::-1]]).T
@@ -47,10 +47,13 @@ def spatial_context(city: CityView) -> sparse.csr_array:
 
     labels, known = city.categories.one_hot(), city.categories.known
     linked = sparse.csr_array((np.ones(len(own)), (own, other)), size)
-    voters = (linked @ known)[other] - known[own]
-    passed_on = sparse.csr_array((weights * ~known[other] / np.maximum(voters, 1), (own, other)), size)
-    second_hop = sparse.triu(passed_on @ linked, 1) + sparse.tril(passed_on @ linked, -1)
-    return (sparse.csr_array((weights, (own, other)), size) + second_hop) @ labels
+    members = sparse.csr_array((known.astype(float), (np.arange(len(city)), group)), size)
+    voters = (linked @ known)[other] - (linked @ members)[other, group[own]]
+    unlabelled = ~known[other] | (group[other] == group[own])
+    passed_on = sparse.csr_array((weights * unlabelled / np.maximum(voters, 1), (own, other)), size)
+    reach = (sparse.csr_array((weights, (own, other)), size) + passed_on @ linked).tocoo()
+    reach.data[group[reach.row] == group[reach.col]] = 0
+    return reach.tocsr() @ labels
 
 
 class Model(Classifier):
@@ -59,7 +62,8 @@ class Model(Classifier):
         self.views, classes, hidden = settings.views, len(question.classes), settings.hidden
         fused = classes
         if self.views != "textual":
-            self.context = Buffer(spatial_context(city).astype(np.float32).toarray())
+            context = spatial_context(city, question.group_of(len(city)))
+            self.context = Buffer(context.astype(np.float32).toarray())
             self.gcn = nn.Sequential(nn.Linear(len(city.categories), classes), nn.PReLU())
         if self.views == "both":
             self.fusion = Fusion(settings.fusion, classes)

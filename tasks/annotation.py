@@ -44,8 +44,8 @@ class Annotation(ClassifyingTask):
     """Whose split and test `--protocol paper` follows."""
 
     def evaluate(self, city: City, entrant: Entrant, protocol: Protocol, probe: Probe) -> Outcome:
-        question, truth, groups = self.pose(city, protocol, entrant.run.seed)
-        scores = class_scores(entrant, city.view, question, groups, probe)
+        question, truth = self.pose(city, protocol, entrant.run.seed)
+        scores = class_scores(entrant, city.view, question, probe)
         predicted, names = scores.argmax(axis=1), pd.Series(city.view.names)
         unseen = ~names[question.targets].isin(names[question.train]).to_numpy()
         metrics = annotation_metrics(truth, scores, unseen)
@@ -62,8 +62,8 @@ class Annotation(ClassifyingTask):
             predictions.assign(fold=fold, truth=classes[truth], prediction=classes[predicted]),
         )
 
-    def class_scores(self, entrant: Entrant, city: CityView, question: Question, groups: Array) -> Array:
-        return class_scores(entrant, city, question, groups, "linear")
+    def class_scores(self, entrant: Entrant, city: CityView, question: Question) -> Array:
+        return class_scores(entrant, city, question, "linear")
 
     def examples(self, city: City) -> tuple[Array, Array, tuple[str, ...]]:
         """The named POIs in classes of 50 or more: their rows, their labels and the classes."""
@@ -76,8 +76,8 @@ class Annotation(ClassifyingTask):
         rows, names = np.flatnonzero(eligible & np.isin(categories.codes, large)), categories.labels
         return rows, np.searchsorted(large, categories.codes[rows]), tuple(names[code] for code in large)
 
-    def pose(self, city: City, protocol: Protocol, seed: int) -> tuple[Question, Array, Array]:
-        """The question, its targets' true labels, and the group of each training POI."""
+    def pose(self, city: City, protocol: Protocol, seed: int) -> tuple[Question, Array]:
+        """The question, and its targets' true labels."""
         rows, labels, classes = self.examples(city)
         if protocol == "standard":
             groups = name_groups(city.view.xy[rows], city.view.names[rows])
@@ -91,8 +91,7 @@ class Annotation(ClassifyingTask):
             validation = tenth[~tested] < test_tenths + validation_tenths
         if not tested.any() or validation.all():
             raise NotApplicableError("nearly all its POIs share one name and place, so they cannot be split")
-        return (
-            Question(classes, rows[~tested], labels[~tested], validation, rows[tested]),
-            labels[tested],
-            groups[~tested],
+        question = Question(
+            classes, rows[~tested], labels[~tested], validation, rows[tested], groups[~tested]
         )
+        return question, labels[tested]

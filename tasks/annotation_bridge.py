@@ -11,12 +11,13 @@ from .folds import INNER_FOLDS, Split
 from .probes import predict
 
 
-def class_scores(entrant: Entrant, city: CityView, question: Question, groups: Array, probe: Probe) -> Array:
-    """One row a target. `groups` keeps near-duplicates among the training POIs together."""
+def class_scores(entrant: Entrant, city: CityView, question: Question, probe: Probe) -> Array:
+    """One row a target."""
     if isinstance(entrant.method, Annotator):
         return entrant.annotate(city.hide(question.targets), question)
 
     # A vector must not hold its own POI's label, so the probe learns from POIs that are hidden too.
+    groups = question.train if question.groups is None else question.groups
     quarter = stratified_parts(question.labels, groups, 4, entrant.run.seed) == 0
     labels, rows = question.labels[quarter], np.concatenate([question.train[quarter], question.targets])
     if isinstance(entrant.method, PoiEmbedder):

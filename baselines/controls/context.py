@@ -7,7 +7,7 @@ from bench.learn.counting import category_columns
 from bench.method import AboutMethod, Array, CityView, RegionEmbedder, Regions, Run
 from bench.spatial.smoothing import gaussian_counts
 
-ABOUT = AboutMethod(control=True, cost=3)
+ABOUT = AboutMethod(control=True, cost=3, developed_on=("beijing",))
 
 
 class Context(RegionEmbedder):

@@ -1,21 +1,24 @@
 """Smooth features of position at several scales, and no POIs at all."""
 
 import numpy as np
-from pydantic import PositiveInt
+from pydantic import Field, PositiveFloat
+from scipy.spatial.distance import cdist
 
+from bench.learn.kernels import kernel_map
 from bench.method import AboutMethod, Array, CityView, RegionEmbedder, Regions, Run
 
-ABOUT = AboutMethod(control=True, cost=1)
+ABOUT = AboutMethod(control=True, cost=3, developed_on=("beijing",))
 
 
 class Coordinates(RegionEmbedder):
-    scales: PositiveInt = 3
-    """Gaussian bumps on lattices of 2 × 2, 4 × 4 and so on, over the city."""
+    """The exponential kernel mixes Gaussians of every width. On its features, a linear probe is kriging."""
+
+    reach: PositiveFloat = 4000
+    """The metres over which two places' likeness falls by a factor of e."""
+    dimension: int = Field(384, ge=2)
 
     def embed_regions(self, city: CityView, regions: Regions, run: Run) -> Array:
-        place = (regions.centres - city.bounds[:2]) / np.subtract(city.bounds[2:], city.bounds[:2])
-        features = [place]
-        for steps in 2 ** np.arange(1, self.scales + 1):
-            bumps = np.exp(-0.5 * (place[:, :, None] * steps - np.arange(0.5, steps)) ** 2)
-            features.append((bumps[:, 0, :, None] * bumps[:, 1, None, :]).reshape(len(place), -1))
-        return np.hstack(features)
+        def kernel(some: Array, others: Array) -> Array:
+            return np.asarray(np.exp(-cdist(regions.centres[some], regions.centres[others]) / self.reach))
+
+        return kernel_map(kernel, len(regions), np.arange(len(regions)), self.dimension, run.seed)

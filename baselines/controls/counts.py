@@ -5,7 +5,7 @@ import numpy as np
 from bench.learn.counting import category_columns
 from bench.method import AboutMethod, Array, CityView, RegionEmbedder, Regions, Run
 
-ABOUT = AboutMethod(control=True, cost=1)
+ABOUT = AboutMethod(control=True, cost=1, developed_on=("beijing",))
 
 
 class Counts(RegionEmbedder):

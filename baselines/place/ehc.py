@@ -16,4 +16,4 @@ ABOUT = AboutMethod(
 
 class Ehc(SvmAnnotator, UsesNameVectors, UsesGridFeatures):
     def features(self, city: CityView, question: Question, run: Run) -> list[Any]:
-        return [self.name_vectors(city, run.device), self.grid_features(city)]
+        return [self.name_vectors(city, run.device), self.grid_features(city, question)]

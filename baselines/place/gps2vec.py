@@ -15,4 +15,4 @@ ABOUT = AboutMethod(
 
 class Gps2Vec(SvmAnnotator, UsesGps2Vec):
     def features(self, city: CityView, question: Question, run: Run) -> list[Any]:
-        return [self.gps2vec_features(city, run)]
+        return [self.gps2vec_features(city, question, run)]

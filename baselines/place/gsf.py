@@ -15,4 +15,4 @@ ABOUT = AboutMethod(
 
 class Gsf(SvmAnnotator, UsesGridFeatures):
     def features(self, city: CityView, question: Question, run: Run) -> list[Any]:
-        return [self.grid_features(city)]
+        return [self.grid_features(city, question)]

@@ -16,4 +16,4 @@ ABOUT = AboutMethod(
 
 class WtfGps2Vec(SvmAnnotator, UsesNameVectors, UsesGps2Vec):
     def features(self, city: CityView, question: Question, run: Run) -> list[Any]:
-        return [self.name_vectors(city, run.device), self.gps2vec_features(city, run)]
+        return [self.name_vectors(city, run.device), self.gps2vec_features(city, question, run)]

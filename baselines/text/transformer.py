@@ -1,4 +1,4 @@
-"""A Transformer encoder over a name's characters: GeoDFNet without its neighbourhood."""
+"""A Transformer encoder over a name's characters, like the one inside GeoDFNet."""
 
 from pydantic import PositiveFloat, PositiveInt
 from torch import nn

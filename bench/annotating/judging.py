@@ -97,8 +97,9 @@ def _logits(
         learn, hidden = (part != fold) & (truth[known] >= 0), known[part == fold]
         labels = truth[known[learn]]
         validation = stratified_parts(labels, groups[learn], 10, seed) == 9
-        question = Question(classes, known[learn], labels, validation, np.concatenate([hidden, missing]))
-        logits = as_logits(task.class_scores(entrant, city, question, groups[learn]))
+        targets = np.concatenate([hidden, missing])
+        question = Question(classes, known[learn], labels, validation, targets, groups[learn])
+        logits = as_logits(task.class_scores(entrant, city, question))
         held_out[part == fold] = logits[: len(hidden)]
         of_missing.append(logits[len(hidden) :].copy())
     return held_out, of_missing

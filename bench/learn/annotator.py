@@ -122,7 +122,10 @@ class NeuralAnnotator(Annotator, Training):
         self.fit(model, lambda: self.losses(model, question, rng, run), run, error, self.patience)
         return model
 
+    def target_scores(self, model: Classifier, question: Question) -> Array:
+        return model.apply_to(question.targets).reshape(len(question.targets), len(question.classes))
+
     def annotate(self, city: CityView, question: Question, run: Run) -> Annotation:
         model = self.trained(city, question, run)
-        scores = model.apply_to(question.targets).reshape(len(question.targets), len(question.classes))
+        scores = self.target_scores(model, question)
         return Annotation(scores, lambda: model.apply_to(np.arange(len(city)), vectors=True))

@@ -17,7 +17,7 @@ def category_columns(categories: Categories) -> sparse.csr_array:
     levels = sparse.hstack(
         [categories.at_level(depth + 1).one_hot() for depth in range(categories.depth)], "csr"
     )
-    every = sparse.csr_array((categories.codes >= 0)[:, None].astype(float))
+    every = sparse.csr_array(np.ones((len(categories.codes), 1)))
     return sparse.hstack([levels[:, levels.sum(axis=0) >= FEWEST_POIS], every], "csr")
 
 

@@ -1,4 +1,4 @@
-"""Features of a POI's surroundings. None of them counts the POI's own category."""
+"""Features of a POI's surroundings. None of them counts the categories of the POI's own group."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ from sklearn.preprocessing import normalize
 from torch import Tensor, nn
 
 from bench.learn.training import Training
-from bench.method import Array, CityView, Method, Run
+from bench.method import Array, CityView, Method, Question, Run
 from bench.spatial.grid import Grid
 from bench.spatial.neighbours import nearest_others
 
@@ -24,14 +24,19 @@ class UsesGridFeatures(Method):
     cell_sizes: tuple[PositiveFloat, ...] = Field((100, 250, 500, 1000), min_length=1)
     """In metres."""
 
-    def grid_features(self, city: CityView) -> sparse.csr_array:
+    def grid_features(self, city: CityView, question: Question) -> sparse.csr_array:
         """At each scale, the TF-IDF of the other POIs' categories in the POI's cell."""
-        own, scales = city.categories.one_hot(), []
+        own, group, scales = city.categories.one_hot(), question.group_of(len(city)), []
+
+        def totals(key: Array) -> tuple[sparse.csr_array, Array]:
+            part = np.unique(key, return_inverse=True)[1]
+            return sparse.csr_array((np.ones(len(city)), (part, np.arange(len(city))))) @ own, part
+
         for size in self.cell_sizes:
-            cell = np.unique(Grid(city.bounds, size).cell_of(city.xy), return_inverse=True)[1]
-            counts = sparse.csr_array((np.ones(len(city)), (cell, np.arange(len(city))))) @ own
+            counts, cell = totals(Grid(city.bounds, size).cell_of(city.xy))
+            namesakes, part = totals(cell * len(city) + group)
             rarity = np.log((1 + counts.shape[0]) / (1 + (counts > 0).sum(axis=0))) + 1
-            scales.append(normalize((counts[cell] - own).log1p() @ sparse.diags_array(rarity)))
+            scales.append(normalize((counts[cell] - namesakes[part]).log1p() @ sparse.diags_array(rarity)))
         return sparse.hstack(scales, "csr") / np.sqrt(len(scales))
 
 
@@ -42,13 +47,13 @@ class UsesGps2Vec(Method, Training):
     """The network learns the categories of this many nearest POIs."""
     epochs: PositiveInt = 12
 
-    def gps2vec_features(self, city: CityView, run: Run) -> Array:
+    def gps2vec_features(self, city: CityView, question: Question, run: Run) -> Array:
         """The mix of categories that a network predicts from a soft grid encoding of the place.
 
         A network learns a POI's label from its neighbours' targets, so each third of the POIs is described
         by one that never saw that third's labels.
         """
-        part = np.random.default_rng(run.seed).permutation(len(city)) % PARTS
+        part = np.random.default_rng(run.seed).permutation(len(city))[question.group_of(len(city))] % PARTS
         features = np.zeros((len(city), len(city.categories)), dtype=np.float32)
         for rows in (np.flatnonzero(part == index) for index in np.unique(part)):
             codes = city.categories.codes.copy()

@@ -2,6 +2,7 @@
 
 import numpy as np
 import torch
+from scipy import sparse
 from torch import Tensor, nn
 
 from bench.learn.annotator import Buffer, Rows
@@ -10,20 +11,20 @@ from bench.method import Array, Question
 SIMILARITIES_AT_ONCE = 1 << 25
 
 
-def most_similar(vectors: Array, among: Array, k: int, device: str) -> tuple[Array, Array]:
-    """Each unit vector's k nearest others in `among`: their places in it, and their cosine distances."""
+def most_similar(vectors: Array, among: Array, group: Array, k: int, device: str) -> tuple[Array, Array]:
+    """Each unit vector's k nearest in `among`, outside its group: their places, and their distances."""
     queries = torch.as_tensor(vectors, device=device)
-    candidates, k = queries[among].T.contiguous(), min(k, len(among) - 1)
-    place = np.full(len(vectors), -1)
-    place[among] = np.arange(len(among))
+    members = sparse.csr_array(
+        (np.ones(len(among)), (group[among], range(len(among)))), (len(group), len(among))
+    )
+    candidates, k = queries[among].T.contiguous(), min(k, len(among) - int(members.sum(axis=1).max()))
     found, distances = np.empty((len(vectors), k), dtype=np.int64), np.empty((len(vectors), k), vectors.dtype)
     step = max(1, SIMILARITIES_AT_ONCE // len(among))
     block = queries.new_empty(min(step, len(vectors)), len(among))
     for start in range(0, len(vectors), step):
         part = slice(start, start + step)
-        similarity = torch.mm(queries[part], candidates, out=block[: len(place[part])])
-        own = np.flatnonzero(place[part] >= 0)
-        similarity[own, place[part][own]] = -torch.inf
+        similarity = torch.mm(queries[part], candidates, out=block[: len(group[part])])
+        similarity[members[group[part]].nonzero()] = -torch.inf
         best = similarity.topk(k)
         found[part], distances[part] = best.indices.cpu().numpy(), 1 - best.values.cpu().numpy()
     return found, distances
@@ -34,7 +35,9 @@ class SemanticAttention(nn.Module):
 
     def __init__(self, vectors: Array, question: Question, k: int, device: str) -> None:
         super().__init__()
-        neighbours, distances = most_similar(vectors, question.train, k, device)
+        neighbours, distances = most_similar(
+            vectors, question.train, question.group_of(len(vectors)), k, device
+        )
         self.labels, self.distances = Buffer(question.labels[neighbours]), Buffer(distances)
         self.classes, k = len(question.classes), neighbours.shape[1]
         self.weight, self.bias = nn.Parameter(-torch.eye(k)), nn.Parameter(torch.zeros(k))

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from importlib import metadata
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -46,7 +47,9 @@ def encode(texts: Sequence[str], model: TextModel, device: str = "cpu", hashed_w
     if model == "hashed" or not len(texts):
         return _hashed(texts, hashed_width)
     source = PRETRAINED[model]
-    path = home() / "text" / f"{model}-{digest(source, MOST_TOKENS, device)}.sqlite"
+    # The last digits of a vector depend on all of these.
+    arithmetic = device, torch.get_num_threads(), metadata.version("torch"), metadata.version("transformers")
+    path = home() / "text" / f"{model}-{digest(source, MOST_TOKENS, *arithmetic)}.sqlite"
     path.parent.mkdir(parents=True, exist_ok=True)
     distinct = sorted(set(texts))
     with FileLock(path.with_suffix(".lock")), closing(sqlite3.connect(path)) as cache:

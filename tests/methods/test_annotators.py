@@ -7,11 +7,10 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 
 from bench import registry
-from bench.city.view import Categories
 from bench.entrant import Entrant
 from bench.learn import semantic_neighbours
 from bench.learn.characters import MOST_TOKENS, PAD, UNKNOWN, tokenise
-from bench.method import Run
+from bench.method import Question, Run
 from methods.stpa import spatial_context
 from tests.reference.dense_annotators import TWINS
 from tests.support import evaluate, method, task
@@ -32,7 +31,7 @@ def posed(named_town):
 @pytest.mark.parametrize("name", TWINS)
 def test_outputs_and_gradients_equal_the_papers_transcription(posed, name):
     torch.manual_seed(0)
-    city, question = posed
+    city, question = posed[0], replace(posed[1], groups=None)
     fast = method(name, dropout=0).build(city, question, Run())
     twin = TWINS[name](fast, city)
     for batch in fast.on_device(fast.batches(np.arange(len(city)), 400)):
@@ -81,34 +80,50 @@ def test_each_ablation_changes_the_answer(posed, name, settings):
     assert not np.allclose(whole, ablated)
 
 
-@pytest.mark.parametrize(
-    "context",
-    [
-        lambda city, question: spatial_context(city).toarray(),
-        lambda city, question: method("geodfnet").build(city, question, Run()).place.codes.values.numpy(),
-        lambda city, question: method("gsf").grid_features(city).toarray() > 0,
-        lambda city, question: (
-            torch.manual_seed(0),
-            method("gps2vec", epochs=1).gps2vec_features(city, Run()),
-        )[1],
-    ],
-    ids=["stpa", "geodfnet", "gsf", "gps2vec"],
-)
-def test_a_training_pois_context_does_not_hold_its_own_label(posed, context):
+CONTEXTS = {
+    "stpa": lambda city, question: spatial_context(city, question.group_of(len(city))).toarray(),
+    "geodfnet": lambda *posed: method("geodfnet").build(*posed, Run()).place.codes.values.numpy(),
+    "gsf": lambda *posed: method("gsf").grid_features(*posed).toarray() > 0,
+    "gps2vec": lambda *posed: (
+        torch.manual_seed(0),
+        method("gps2vec", epochs=1).gps2vec_features(*posed, Run()),
+    )[1],
+}
+
+
+@pytest.mark.parametrize("name", CONTEXTS)
+def test_a_training_pois_context_is_what_it_would_be_as_a_target(posed, name):
     city, question = posed
-    before = context(city, question)
-    for row in question.train[:8]:
-        codes = city.categories.codes.copy()
-        codes[row] = (codes[row] + 1) % len(city.categories)
-        relabelled = replace(city, categories=Categories(city.categories.paths, codes))
-        np.testing.assert_array_equal(context(relabelled, question)[row], before[row])
+    groups = np.unique(city.xy[question.train] // 150, axis=0, return_inverse=True)[1]
+    question = replace(question, groups=groups)
+    before = CONTEXTS[name](city, question)
+    for group in np.argsort(np.bincount(groups))[[0, 1, -3, -2, -1]]:
+        rows = question.train[groups == group]
+        np.testing.assert_allclose(CONTEXTS[name](city.hide(rows), question)[rows], before[rows], atol=1e-12)
+
+
+def test_no_semantic_neighbour_is_of_the_pois_own_group():
+    vectors, group = normalize(np.random.default_rng(0).normal(size=(12, 3))), np.arange(12) // 4
+    found = semantic_neighbours.most_similar(vectors, np.arange(12), group, 15, "cpu")[0]
+    assert [sorted(row) for row in found] == [np.flatnonzero(group != own).tolist() for own in group]
+
+
+def test_geodfnet_restores_the_class_shares_that_balancing_hid():
+    class Undecided:
+        def apply_to(self, rows):
+            return np.tile([0.1, 0], (len(rows), 1))
+
+    labels = (np.arange(100) >= 10).astype(int)
+    question = Question(("rare", "common"), np.arange(100), labels, np.arange(100) % 5 == 0, np.array([100]))
+    assert method("geodfnet").target_scores(Undecided(), question).argmax() == 1
+    assert method("geodfnet", prior_powers=(0,)).target_scores(Undecided(), question).argmax() == 0
 
 
 def test_semantic_neighbours_equal_scikit_learns_and_hold_no_square_matrix(monkeypatch):
     monkeypatch.setattr(semantic_neighbours, "SIMILARITIES_AT_ONCE", 50_000)
     vectors, among = normalize(np.random.default_rng(0).normal(size=(2000, 16))), np.arange(0, 2000, 2)
     with torch.profiler.profile(profile_memory=True) as profile:
-        found, distances = semantic_neighbours.most_similar(vectors, among, 7, "cpu")
+        found, distances = semantic_neighbours.most_similar(vectors, among, np.arange(2000), 7, "cpu")
     assert max(event.cpu_memory_usage for event in profile.events()) <= 50_000 * 8
 
     peer = NearestNeighbors(n_neighbors=7, metric="cosine").fit(vectors[among])

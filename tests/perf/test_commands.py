@@ -20,8 +20,8 @@ WITHOUT_A_CITY = {
 WITH_A_CITY = {
     "run --task=population --method=counts": "run('population', CITY, 'counts')",
     "compare counts constant --task=population": "compare('counts', 'constant', 'population', CITY)",
-    "sweep coordinates --task=population --set=scales=2,3": (
-        "sweep('coordinates', 'population', CITY, grid={'scales': [2, 3]})"
+    "sweep coordinates --task=population --set=reach=2000,4000": (
+        "sweep('coordinates', 'population', CITY, grid={'reach': [2000, 4000]})"
     ),
     "export --to=city": "export(CITY, 'city')",
     "embed --to=v.parquet": "embed(CITY, 'v.parquet')",

@@ -30,9 +30,9 @@ def with_secret_categories(city, rows):
 
 @EVERY_METHOD
 def test_the_targets_true_labels_change_no_prediction(named_town, name):
-    question, _, groups = task("annotation").pose(named_town, "standard", 0)
+    question, _ = task("annotation").pose(named_town, "standard", 0)
     true, forged = (
-        class_scores(Entrant(brief(name), Run()), city.view, question, groups, "linear")
+        class_scores(Entrant(brief(name), Run()), city.view, question, "linear")
         for city in (named_town, with_secret_categories(named_town, question.targets))
     )
     np.testing.assert_array_equal(true, forged)
@@ -47,7 +47,7 @@ def test_nothing_beats_chance_where_categories_are_dealt_at_random(named_town, n
 
 
 def test_no_role_is_handed_a_hidden_category_and_none_is_stored(named_town, tmp_path):
-    question, _, groups = task("annotation").pose(named_town, "standard", 0)
+    question, _ = task("annotation").pose(named_town, "standard", 0)
     view, handed = with_secret_categories(named_town, question.targets).view, []
 
     class SpyAnnotator(Annotator):
@@ -66,7 +66,7 @@ def test_no_role_is_handed_a_hidden_category_and_none_is_stored(named_town, tmp_
             return regions.centres
 
     for spy in (SpyAnnotator(), SpyEmbedder(), SpyRegions()):
-        class_scores(Entrant(spy, Run(), tmp_path / "vectors.npz"), view, question, groups, "linear")
+        class_scores(Entrant(spy, Run(), tmp_path / "vectors.npz"), view, question, "linear")
     assert b"SECRET" in pickle.dumps(view)
     assert b"SECRET" not in pickle.dumps(handed)
     assert not list(tmp_path.iterdir())
@@ -90,7 +90,7 @@ def test_folds_are_fixed_stratified_and_cover_every_target(demo):
     posed = [task("annotation").pose(demo, "standard", seed) for seed in range(6)]
     assert sorted(np.concatenate([question.targets for question, *_ in posed[:5]])) == rows.tolist()
     assert posed[5][0].targets.tolist() == posed[0][0].targets.tolist()
-    for question, truth, _ in posed:
+    for question, truth in posed:
         assert np.abs(np.bincount(truth) - np.bincount(labels) / 5).max() <= 2
         assert not set(question.train) & set(question.targets)
     assert np.bincount(labels).min() >= 50
