@@ -13,15 +13,13 @@ from bench.arrays import Array
 from bench.city.info import CityInfo
 from bench.city.model import City, assemble
 from bench.city.own.area import whole_cells
-from bench.city.own.build import with_full_paths
+from bench.city.own.categories import with_full_paths
 from bench.city.own.layers import read_layers
 from bench.city.own.recipe import Recipe
-from bench.city.readers.pois import LEVELS
 from bench.city.tally import Tally
 
 log = logging.getLogger(__name__)
 NUMBER = r"(-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?)?"
-NO_CATEGORY = ("na", "n/a", "#n/a", "nan", "null", "none", "unknown", "?", "-", "未知")
 
 
 @dataclass(frozen=True)
@@ -52,8 +50,6 @@ class Rows:
         pois = layers.pois.assign(
             id=(layers.pois["source"].map(starts) + layers.pois["row"]).astype(str), target=True
         )
-        for level in LEVELS:
-            pois[level] = _one_spelling(pois[level].mask(pois[level].str.lower().isin(NO_CATEGORY), ""))
         bounds = whole_cells([*pois[["x", "y"]].min() - 1, *pois[["x", "y"]].max() + 1])
         city = assemble(CityInfo(name="your POIs", crs=layers.crs, bounds=bounds), with_full_paths(pois))
         if not city.view.names.any():
@@ -108,13 +104,6 @@ def _joined(whole: dict[str, pd.DataFrame], points: gpd.GeoSeries) -> pd.DataFra
     return gpd.GeoDataFrame(
         joined.assign(**{shape: gpd.GeoSeries(shapes, crs=4326).fillna(points)}), geometry=shape
     )
-
-
-def _one_spelling(categories: pd.Series) -> pd.Series:
-    """`Hotel`, `hotel` and `hotel.` are one category, in its commonest spelling."""
-    spellings = categories.value_counts().index
-    keys = spellings.str.normalize("NFKC").str.casefold().str.rstrip(".。 ").str.split().str.join(" ")
-    return categories.map(pd.Series(spellings, spellings).groupby(keys.to_numpy()).transform("first"))
 
 
 def distinct(names: list[str]) -> list[str]:

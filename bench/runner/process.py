@@ -36,6 +36,8 @@ class RunProcess:
             # Keep freed tensors' memory: faulting it in again would take a tenth of a training step.
             "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
             "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
+            # Huge pages take up to a tenth off a step that gathers rows from all over memory.
+            "GLIBC_TUNABLES": os.environ.get("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1"),
             "PYTHONHASHSEED": "0",
             "PYTHONPATH": os.pathsep.join(
                 str(folder.absolute()) for folder in [*map(Path, sys.path), *folders]

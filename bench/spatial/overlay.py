@@ -21,18 +21,22 @@ def flatten(polygons: Array) -> Array:
     return np.asarray(flat)
 
 
+def shared_areas(shapes: Array, others: Array) -> tuple[Array, Array, Array]:
+    """Each pair that meets, as its places in the two arrays, and the area that it shares."""
+    own, other = shapely.STRtree(others).query(shapes, "intersects")
+    return own, other, shapely.area(shapely.intersection(shapes[own], others[other]))
+
+
 def area_by_class(regions: Regions, polygons: Array, codes: Array, classes: int) -> Array:
     """The area of each class (columns) in each region (rows), for polygons that do not overlap."""
-    region, polygon = shapely.STRtree(polygons).query(regions.shapes, predicate="intersects")
-    pieces = shapely.intersection(regions.shapes[region], polygons[polygon])
+    region, polygon, shared = shared_areas(regions.shapes, polygons)
     areas = np.zeros((len(regions), classes))
-    np.add.at(areas, (region, codes[polygon]), shapely.area(pieces))
+    np.add.at(areas, (region, codes[polygon]), shared)
     return areas
 
 
 def area_shares(regions: Regions, parts: Regions) -> sparse.csr_array:
     """For each region, the share that each of `parts` has in the area that they cover of it."""
-    region, part = shapely.STRtree(parts.shapes).query(regions.shapes, "intersects")
-    shared = shapely.area(shapely.intersection(regions.shapes[region], parts.shapes[part]))
+    region, part, shared = shared_areas(regions.shapes, parts.shapes)
     shares = shared / np.bincount(region, shared).clip(min=1e-9)[region]
     return sparse.csr_array((shares, (region, part)), (len(regions), len(parts)))

@@ -23,6 +23,15 @@ def rasterise(regions: Regions, pixels: Grid) -> Array:
     side, step = ragged_range(last - first)
     row, start, along = first[side] + step, low[side], (high - low)[side]
     column = np.ceil(start[:, 0] + (row - start[:, 1]) * along[:, 0] / along[:, 1]).clip(0, columns)
-    changes = np.zeros((rows, columns + 1), dtype=np.int32)
-    np.add.at(changes, (row, column.astype(np.int64)), (np.where(enters, 1, -1) * (owner + 1))[side])
-    return np.cumsum(changes[:, :-1], axis=1, dtype=np.int32) - 1
+    crossings, sign = (row, column.astype(np.int64)), np.where(enters, 1, -1)
+
+    def running(values: Array) -> Array:
+        changes = np.zeros((rows, columns + 1), dtype=np.int32)
+        np.add.at(changes, crossings, values[side])
+        return np.cumsum(changes[:, :-1], axis=1, dtype=np.int32)
+
+    # A census's units may overlap by slivers, where the sum would name some other region.
+    overlaps = np.flatnonzero(running(sign) > 1)
+    numbers = running(sign * (owner + 1)) - 1
+    numbers.flat[overlaps] = regions.locate(pixels.corner_of(overlaps) + pixels.size / 2)
+    return numbers

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import shapely
 
 from bench.arrays import Array
 from bench.city.view import CityView
@@ -17,6 +18,7 @@ from bench.spatial.regions import Regions
 from bench.zoning.profile import zone_profile
 
 log = logging.getLogger(__name__)
+VAST_SQUARE_METRES = 25e6
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Zoning:
 
 
 def find_zones(city: CityView, entrant: Entrant, k: int | None) -> Zoning:
-    units = city.parcels() if len(city.roads) else None
+    units = _on_land(city.parcels(), city) if len(city.roads) else None
     if units is None or len(units) <= CANDIDATES[-1]:
         log.info("The city has too few roads to cut parcels from, so its 500 m cells with POIs are zoned.")
         units = Regions(city.grid.regions().shapes[np.unique(city.grid.cell_of(city.xy))])
@@ -51,3 +53,15 @@ def find_zones(city: CityView, entrant: Entrant, k: int | None) -> Zoning:
     order = np.argsort(-counts.sum(axis=1) / square_km, kind="stable")
     profile = zone_profile(counts[order], square_km[order], categories.labels)
     return Zoning(units, np.argsort(order)[label] + 1, profile, tried, chosen.k)
+
+
+def _on_land(parcels: Regions, city: CityView) -> Regions:
+    """The sea or the hills around a city are one vast parcel. It gives way to its cells that have POIs."""
+    vast = parcels.areas > VAST_SQUARE_METRES
+    parcel = Regions(parcels.shapes[vast]).locate(city.xy)
+    parcel, cell = np.unique([parcel, city.grid.cell_of(city.xy)], axis=1)
+    pieces = shapely.intersection(
+        parcels.shapes[vast][parcel[parcel >= 0]], city.grid.regions().shapes[cell[parcel >= 0]]
+    )
+    pieces = shapely.buffer(pieces, 0)  # polygons only
+    return Regions(np.concatenate([parcels.shapes[~vast], pieces[shapely.area(pieces) > 0]]))

@@ -356,3 +356,17 @@ def test_an_outline_is_placed_inside_itself(tmp_path):
     courtyard = box(0, 0, 300, 300).difference(box(20, 20, 280, 280))
     city = city_of(pois=layer(tmp_path / "a.gpkg", [courtyard], name=["A"], type=["palace"]))
     assert gpd.points_from_xy(*city.view.xy.T).within(courtyard).all()
+
+
+def test_spellings_of_a_category_are_one_and_placeholders_are_none(tmp_path):
+    rows = table().assign(type=["cafe", "Cafe.", "cafe", "bank", "N/A", "unknown"] * 10)
+    city = city_of(pois=csv(tmp_path / "pois.csv", rows))
+    assert paths_of(city) == {("bank",), ("cafe",)}
+    assert city.pois["target"].sum() == 40
+
+
+def test_an_openstreetmap_exports_type_is_not_its_category(tmp_path):
+    rows = table().assign(type=["multipolygon"] + [""] * 59, Amenity=["cafe", "bank"] * 30)
+    city, tallies = build(pois=csv(tmp_path / "pois.csv", rows))
+    assert paths_of(city) == {("bank",), ("cafe",)}
+    assert "categories from 'Amenity'" in tallies["pois"].notes

@@ -12,6 +12,7 @@ from pyproj import Transformer
 
 from bench.city.population import from_census
 from bench.city.readers.raster import read_raster
+from bench.city.tally import Tally
 from bench.errors import InputError
 from bench.spatial.grid import Grid
 from bench.spatial.regions import Regions
@@ -132,12 +133,13 @@ def test_census_units_are_summed_into_cells_unless_they_are_coarser(side, units,
 
 
 @given(st.lists(st.integers(100, 480), min_size=2, max_size=6), st.integers(0, 499))
-def test_any_fine_census_keeps_its_people(widths, offset):
+def test_any_fine_census_accounts_for_its_people(widths, offset):
     edges = np.cumsum([offset, *widths])
     strips = shapely.box(edges[:-1], offset, edges[1:], offset + 500)
     people = np.array(widths, dtype=float)
-    cells = from_census(strips, people, Grid((0, 0, 4000, 1000)))
-    assert cells["people"].sum() == pytest.approx(people.sum())
+    cells = from_census(strips, people, Grid((0, 0, 4000, 1000)), tally := Tally())
+    on_edges = sum(int(note.split()[0].replace(",", "")) for note in tally.notes)
+    assert cells["people"].sum() + on_edges == pytest.approx(people.sum(), abs=0.5)
     assert cells["people"].max() <= 500 + 1e-9
 
 
@@ -225,3 +227,44 @@ def test_only_the_city_is_read_of_a_national_file(pois, tmp_path, monkeypatch):
     path = layer(tmp_path / "l.gpkg", [box(0, 0, SIDE, SIDE), *far], use=["a", "b", "b"])
     city, tallies = build(pois=pois, land_use=path)
     assert (tallies["land_use"].read, city.land_use["use"].tolist()) == (1, ["a"])
+
+
+@pytest.mark.parametrize("as_points", [False, True])
+def test_a_cell_that_the_census_only_reaches_into_gets_no_label(as_points, pois, tmp_path):
+    blocks = np.array(squares(100))
+    blocks = blocks[shapely.distance(shapely.centroid(blocks), box(2000, 2000, 2001, 2001)) < 1700]
+    path = layer(
+        tmp_path / "c.gpkg", shapely.centroid(blocks) if as_points else blocks, pop=[100] * len(blocks)
+    )
+    city, tallies = build(pois=pois, population=path)
+    assert len(densities(city)) >= 20
+    assert densities(city).min() >= 8800
+    assert any("edge of the census" in note for note in tallies["population"].notes)
+
+
+def test_blocks_that_leave_out_their_streets_still_label_every_cell(pois, tmp_path):
+    blocks = shapely.buffer(squares(100), -10)
+    city = city_of(pois=pois, population=layer(tmp_path / "c.gpkg", blocks, pop=[100] * len(blocks)))
+    np.testing.assert_allclose(densities(city), [10_000] * 64)
+
+
+def test_census_points_in_two_files_count_once_and_twice_in_one_file_count_twice(pois, tmp_path):
+    points = [*shapely.centroid(squares(100))] * 2
+    (folder := tmp_path / "census").mkdir()
+    for name in ("a.gpkg", "a.shp"):
+        layer(folder / name, points, pop=[10] * len(points))
+    assert city_of(pois=pois, population=folder).population["people"].sum() == 32_000
+
+
+def test_a_table_of_shapes_with_their_centres_keeps_the_shapes(pois, tmp_path):
+    shapes = gpd.GeoSeries([box(0, 0, 1000, SIDE), box(1000, 0, SIDE, SIDE)], crs=UTM)
+    centres = shapes.centroid.to_crs(4326)
+    rows = pd.DataFrame(
+        {"lon": centres.x, "lat": centres.y, "wkt": shapes.to_crs(4326).to_wkt(rounding_precision=9)}
+    )
+    path = csv(tmp_path / "labels.csv", rows.assign(pop=[10, 30], use=["a", "b"]))
+    city = city_of(pois=pois, population=path, land_use=path)
+    for labels in (city.population, city.land_use):
+        np.testing.assert_allclose(
+            sorted(shapely.area(labels["geometry"].to_numpy())), [4e6, 12e6], rtol=1e-3
+        )

@@ -7,8 +7,11 @@ import pytest
 
 import bench
 from bench.city.model import City
+from bench.entrant import Entrant
+from bench.method import Run
+from bench.zoning.finding import find_zones
 from bench.zoning.profile import zone_profile
-from tests.support import command
+from tests.support import command, method
 
 
 def test_frequency_density_category_factor_and_names():
@@ -60,3 +63,12 @@ def test_bad_input_loses_nothing(tmp_path, name, options, message):
     with pytest.raises(bench.InputError, match=message):
         bench.zones("demo-600", tmp_path / name, **options)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["notes"]
+
+
+def test_the_sea_is_no_zone_and_its_islands_are(demo):
+    west, south, east, north = demo.view.bounds
+    coastal = replace(demo.view, bounds=(west, south, east + 20_000, north), xy=demo.view.xy.copy())
+    coastal.xy[0] = east + 10_250, south + 250
+    units = find_zones(coastal, Entrant(method("tfidf"), Run()), 3).units
+    assert units.areas.sum() == pytest.approx(64e6, rel=0.05)
+    assert units.areas[units.locate(coastal.xy[:1])] == 250_000

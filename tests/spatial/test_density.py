@@ -74,3 +74,9 @@ def test_parcels_leave_out_a_median_and_face_each_other_across_it():
 
 def test_beijings_parcels(beijing):
     assert len(beijing.view.parcels()) == pytest.approx(8300, rel=0.01)
+
+
+def test_a_pixel_where_regions_overlap_goes_to_one_of_them():
+    shapes = shapely.box([0, 400, 0], [0, 0, 500], [600, 1000, 1000], [600, 600, 1000])
+    owners = rasterise(Regions(shapes), Grid((0, 0, 1000, 1000), 50)).ravel()
+    assert shapely.contains_xy(shapes[owners], *pixel_centres(Grid((0, 0, 1000, 1000), 50)).T).all()

@@ -3,7 +3,6 @@
 import hashlib
 from collections import defaultdict
 from dataclasses import replace
-from itertools import pairwise
 
 import geopandas as gpd
 import numpy as np
@@ -14,6 +13,7 @@ from bench.city.info import CityInfo
 from bench.city.limits import MOST_CATEGORIES, check_limit
 from bench.city.model import LAYERS, City, assemble
 from bench.city.own.area import hull_of, whole_cells
+from bench.city.own.categories import with_full_paths
 from bench.city.own.duplicates import drawn_twice, repeated_rows
 from bench.city.own.layers import Layers, read_layers
 from bench.city.own.recipe import Recipe
@@ -80,7 +80,7 @@ def _population(layers: Layers, grid: Grid, tally: Tally) -> pd.DataFrame:
     if layers.raster:
         return from_raster(layers.raster, grid, layers.crs, tally)
     census = layers.shapes["population"]
-    return from_census(census["geometry"].to_numpy(), census["people"].to_numpy(), grid)
+    return from_census(census["geometry"].to_numpy(), census["people"].to_numpy(), grid, tally)
 
 
 def _under_labels(
@@ -127,14 +127,6 @@ def _cut_to(
                 f"{OUTSIDE}, or under smaller polygons" if name == "land_use" else OUTSIDE
             ] += lost
     return city
-
-
-def with_full_paths(pois: pd.DataFrame) -> pd.DataFrame:
-    """Without the levels that no POI has. A short path repeats its last level, as Amap's own do."""
-    pois = pois.drop(columns=[level for level in LEVELS[1:] if (pois[level] == "").all()])
-    for parent, level in pairwise(level for level in LEVELS if level in pois):
-        pois[level] = pois[level].mask(pois[level] == "", pois[parent])
-    return pois
 
 
 def _numbered(pois: pd.DataFrame, tally: Tally) -> pd.DataFrame:

@@ -12,6 +12,7 @@ from pyproj import Transformer
 from bench.arrays import Array
 from bench.city.datums import can_be_shifted, shapes_to_wgs84, to_wgs84
 from bench.city.own.area import check_size, strays, utm_zone, with_margin
+from bench.city.own.categories import with_clean_categories
 from bench.city.own.recipe import Recipe
 from bench.city.readers.census import read_census
 from bench.city.readers.land_use import read_land_use
@@ -50,6 +51,7 @@ def read_layers(
             window=window,
             tally=tallies[layer],
             whole=whole,
+            needs_shapes=layer != "pois",
         )
 
     def from_osm(window: Bounds | None) -> dict[str, gpd.GeoDataFrame]:
@@ -66,6 +68,7 @@ def read_layers(
     elif (pois := shapes.pop("pois", None)) is None:
         raise InputError(f"{recipe.osm} holds no POIs{' in --bbox' if box else ''}.")
     pois = _of_one_city(_placed(pois, recipe.datum), recipe.bbox, tallies["pois"])
+    pois = with_clean_categories(pois)
     extent = recipe.bbox or (*pois[["lon", "lat"]].min(), *pois[["lon", "lat"]].max())
     crs, window = utm_zone(np.reshape(extent, (2, 2)).mean(axis=0)), with_margin(extent)
     pois["x"], pois["y"] = Transformer.from_crs(4326, crs, always_xy=True).transform(pois["lon"], pois["lat"])

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import geopandas as gpd
 import pandas as pd
-import shapely
 
 from bench.city.readers.cells import first_of, key_of, named_column, no_column, numbers, texts
 from bench.city.readers.files import read_sources
+from bench.city.readers.places import polygons_or_points
 from bench.city.readers.source import Reading
 from bench.errors import InputError
 
@@ -29,18 +29,21 @@ def read_census(path: Path, reading: Reading, column: str | None) -> gpd.GeoData
         if not key:
             raise no_column("population column that is known by name", source, FLAG)
         frames.append(source.rows[["geometry"]].assign(people=_people(source.rows[key], source.label)))
-    rows = pd.concat(frames, ignore_index=True)
-    areal = shapely.get_dimensions(rows.geometry.to_numpy()) == 2
-    if areal.any():
-        rows = reading.tally.drop(rows, ~areal, "not a polygon")
-    else:
-        rows = reading.tally.drop(rows, rows.geom_type != "Point", "not a polygon or a point")
-    rows = reading.tally.drop(rows, rows.duplicated(), "a duplicate") if areal.any() else rows
+    rows = polygons_or_points(pd.concat(frames, keys=range(len(frames)), names=["file"]), reading.tally)
+    rows = reading.tally.drop(rows, _repeated(rows), "a duplicate").reset_index(drop=True)
     if unknown := rows["people"].isna().sum():
         reading.tally.note(f"{unknown:,} rows have no count, or a negative one: their people are unknown")
     if not rows["people"].sum():
         raise InputError(f"{path} holds no polygons or points with people. Is {FLAG} right?")
     return rows
+
+
+def _repeated(rows: gpd.GeoDataFrame) -> pd.Series:
+    """Two households may share an address, so a point is a repeat only of one in another file."""
+    if not (rows.geom_type == "Point").all():
+        return rows.duplicated()
+    points = pd.DataFrame({"x": rows.geometry.x, "y": rows.geometry.y, "people": rows["people"]}).round(7)
+    return points.assign(nth=points.groupby(["file", *points], dropna=False).cumcount()).duplicated()
 
 
 def _people(cells: pd.Series, label: str) -> pd.Series:

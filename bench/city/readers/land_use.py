@@ -12,6 +12,7 @@ from bench.city.limits import MOST_LAND_USES, check_limit
 from bench.city.readers.cells import first_of, key_of, named_column, no_column, numbers, texts
 from bench.city.readers.files import read_sources
 from bench.city.readers.osm import USE_OF_TAG
+from bench.city.readers.places import polygons_or_points
 from bench.city.readers.source import Reading, Source
 from bench.errors import InputError
 
@@ -56,11 +57,7 @@ def read_land_use(path: Path, reading: Reading, column: str | None) -> gpd.GeoDa
         frames.append(source.rows[["geometry"]].assign(use=_uses(source, key, path, reading), osm_id=ids))
     rows = pd.concat(frames, ignore_index=True)
     rows = tally.drop(rows, rows["use"] == "", "no known class")
-    areal = shapely.get_dimensions(rows.geometry.to_numpy()) == 2
-    if areal.any():
-        rows = tally.drop(rows, ~areal, "not a polygon")
-    else:
-        rows = tally.drop(rows, rows.geom_type != "Point", "not a polygon or a point")
+    rows = polygons_or_points(rows, tally)
     if rows.empty:
         raise InputError(f"{path} holds no polygons or points with a land use. Is {FLAG} right?")
     check_limit(path, rows["use"].nunique(), MOST_LAND_USES, "classes", f"Is {FLAG} right?")

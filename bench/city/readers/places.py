@@ -13,6 +13,7 @@ from pyproj import CRS
 from bench.arrays import Array
 from bench.city.readers.cells import key_of, member, numbers, texts, wanted_columns
 from bench.city.readers.source import Reading, Source
+from bench.city.tally import Tally
 from bench.errors import InputError
 
 LONGITUDES, LATITUDES = ("longitude", "lng", "lon", "long", "经度"), ("latitude", "lat", "纬度")
@@ -20,18 +21,20 @@ PAIRS = (
     *product(LONGITUDES, LATITUDES),
     *((f"{stem}x", f"{stem}y") for stem in ("", "location", "point")),
 )
-SINGLES = ("geometry", "geom", "thegeom", "wkt", "location", "经纬度", "坐标")
+SHAPES = ("geometry", "geom", "thegeom", "wkt")
+SINGLES = (*SHAPES, "location", "经纬度", "坐标")
 DATUM_MARKS = {"wgs84": "wgs84|wgs|84", "gcj02": "gcj02|gcj|火星|高德", "bd09": "bd09|bd|百度"}
 EXPECTED = "columns such as lon and lat, 经度 and 纬度, x and y, location ('lon,lat') or geometry (WKT)"
 SWAPPED = "longitude and latitude swapped"
 
 
-def place_columns(keys: Collection[str], datum: str | None) -> tuple[tuple[str, ...], str | None]:
+def place_columns(keys: Collection[str], reading: Reading) -> tuple[tuple[str, ...], str | None]:
     """The columns of the place, if any, and the datum in their names (`lng_gcj02`), if any."""
+    datum, first = reading.datum, SHAPES if reading.needs_shapes else ()
     for marked in (datum, None, *DATUM_MARKS) if datum else (*DATUM_MARKS, None):
         mark = DATUM_MARKS[marked] if marked else ""
         found = {re.sub(mark, "", key): key for key in keys if re.search(mark, key)}
-        for layout in (*PAIRS, *((single,) for single in SINGLES)):
+        for layout in (*zip(first), *PAIRS, *zip(SINGLES)):
             if all(part in found for part in layout):
                 return tuple(found[part] for part in layout), marked
     # Last, the only pair that differs in just these words, such as `stop_lon` and `stop_lat`.
@@ -46,7 +49,7 @@ def place_columns(keys: Collection[str], datum: str | None) -> tuple[tuple[str, 
 def needed_columns(label: str, header: Sequence[str], reading: Reading) -> dict[str, int]:
     """The key and position of each column of a table that is wanted, or gives the place."""
     keys = [key_of(name) for name in header]
-    places = place_columns(keys, reading.datum)[0]
+    places = place_columns(keys, reading)[0]
     if not places:
         raise InputError(f"{label} has no coordinates. It needs {EXPECTED}, and has: {', '.join(header)}.")
     needed = wanted_columns(label, header, lambda key: key in places or reading.wanted(key))
@@ -54,7 +57,7 @@ def needed_columns(label: str, header: Sequence[str], reading: Reading) -> dict[
 
 
 def locate_table(label: str, header: Sequence[str], table: pd.DataFrame, reading: Reading) -> Source:
-    columns, datum = place_columns(list(table), reading.datum)
+    columns, datum = place_columns(list(table), reading)
     shapes = _points(*(table[key] for key in columns)) if len(columns) == 2 else _shapes(table[columns[0]])
     if len(table) and shapely.is_missing(shapes).all():
         example = ", ".join(repr(str(table[key].iloc[0])[:40]) for key in columns)
@@ -124,3 +127,9 @@ def in_degrees(source: Source, reading: Reading) -> Source:
 
 def _corners(rows: gpd.GeoDataFrame) -> Array:
     return np.asarray(shapely.bounds(rows.geometry.to_numpy())[:, :2])
+
+
+def polygons_or_points(rows: gpd.GeoDataFrame, tally: Tally) -> gpd.GeoDataFrame:
+    if (areal := shapely.get_dimensions(rows.geometry.to_numpy()) == 2).any():
+        return tally.drop(rows, ~areal, "not a polygon")
+    return tally.drop(rows, rows.geom_type != "Point", "not a polygon or a point")

@@ -11,6 +11,7 @@ import pandas as pd
 from bench.city.readers.cells import first_of, key_of, member, named_column, no_column, numbers, parsed, texts
 from bench.city.readers.files import read_sources
 from bench.city.readers.source import Reading, Source
+from bench.city.tally import Tally
 
 LEVELS = ["category_1", "category_2", "category_3"]
 NAMES = ("name", "名称", "poiname", "poi名称", "namesprimary", "primaryname", "名字", "店名", "title")
@@ -30,6 +31,8 @@ CATEGORIES = (
     *("category", "type", "类型", "类别", "分类", "poitype", "poi类型", "poi类别", "poi分类", "大类"),
     *("category1", "tag", "class", "amenity", "typecode"),
 )
+OSM_TYPES = ("node", "way", "relation", "multipolygon", "site", "boundary", "building", "")
+"""In an export of OpenStreetMap, `type` tells how an object is drawn."""
 BAIDU = ("classifiedpoitag", "detailinfoclassifiedpoitag", "detailinfotag", "tag")
 OVERTURE = ("taxonomyhierarchy", "categoriesprimary", "basiccategory")
 RECORDS = {
@@ -77,7 +80,7 @@ def read_pois(
         is_open = first_of(("fclass", "osmid", *OVERTURE), source) and not reading.datum
         columns = {
             "name": texts(rows[name_key]) if name_key else "",
-            **dict(zip(LEVELS, _levels(source, category_columns), strict=True)),
+            **dict(zip(LEVELS, _levels(source, category_columns, reading.tally), strict=True)),
             "source": source.label,
             "row": rows.index,
             "datum": source.datum or ("wgs84" if is_open else ""),
@@ -87,13 +90,15 @@ def read_pois(
     return pd.concat(frames, ignore_index=True)
 
 
-def _levels(source: Source, named: Sequence[str]) -> list[pd.Series]:
+def _levels(source: Source, named: Sequence[str], tally: Tally) -> list[pd.Series]:
     """Three levels, with the empty ones last."""
     rows = source.rows
     if named:
         columns = [rows[named_column(name, source, "--category-column")] for name in named]
     else:
         columns = _usual_columns(source)
+        spelling = {key_of(name): name for name in source.header}
+        tally.note(f"categories from {', '.join(repr(spelling.get(c.name, c.name)) for c in columns)}")
     levels = _split(columns[0]) if len(columns) == 1 else [texts(column) for column in columns]
     levels += [pd.Series("", rows.index, dtype="str")] * (len(LEVELS) - len(levels))
     for upper in (1, 0, 1):
@@ -111,6 +116,8 @@ def _usual_columns(source: Source) -> list[pd.Series]:
             return [rows[key] for key in keys if key in rows]
     # Amap's `tag` lists dishes, and Baidu's and Overture's `type` is no category.
     baidu = BAIDU if first_of(("uid", *BAIDU[:-1]), source) else ()
+    if "amenity" in rows and "type" in rows and texts(rows["type"]).str.lower().isin(OSM_TYPES).all():
+        rows = rows.drop(columns="type")
     for key in (*OVERTURE, "fclass", *baidu, *CATEGORIES):
         if key in rows and rows[key].notna().any():
             return [rows[key]]

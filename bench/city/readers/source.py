@@ -22,6 +22,8 @@ class Reading:
     """The layers to take where a folder or archive is one of Geofabrik's."""
     layer_names: str = ""
     """A pattern for the layers to take where a file has several, and some match."""
+    needs_shapes: bool = False
+    """Take a table's WKT where it has coordinates too, which are then the shapes' centres."""
     crs: str | None = None
     encoding: str | None = None
     """Like `crs`, for the files that do not tell their own."""

@@ -96,7 +96,7 @@ def read_workbook(path: Path, label: str, reading: Reading) -> Iterator[Source]:
 def _header_among(rows: Sequence[Row]) -> int | None:
     """The widest row that names coordinates: a title or a row of group names may say `Location` too."""
     keys = [[key for cell in row if (key := key_of(cell))] for row in rows]
-    naming = [at for at, row in enumerate(keys) if place_columns(row, None)[0]]
+    naming = [at for at, row in enumerate(keys) if place_columns(row, Reading())[0]]
     return max(naming, key=lambda at: len(keys[at]), default=None)
 
 
