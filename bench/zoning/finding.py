@@ -59,9 +59,8 @@ def _on_land(parcels: Regions, city: CityView) -> Regions:
     """The sea or the hills around a city are one vast parcel. It gives way to its cells that have POIs."""
     vast = parcels.areas > VAST_SQUARE_METRES
     parcel = Regions(parcels.shapes[vast]).locate(city.xy)
-    parcel, cell = np.unique([parcel, city.grid.cell_of(city.xy)], axis=1)
-    pieces = shapely.intersection(
-        parcels.shapes[vast][parcel[parcel >= 0]], city.grid.regions().shapes[cell[parcel >= 0]]
-    )
+    inside = parcel >= 0
+    parcel, cell = np.unique([parcel[inside], city.grid.cell_of(city.xy[inside])], axis=1)
+    pieces = shapely.intersection(parcels.shapes[vast][parcel], city.grid.regions().shapes[cell])
     pieces = shapely.buffer(pieces, 0)  # polygons only
     return Regions(np.concatenate([parcels.shapes[~vast], pieces[shapely.area(pieces) > 0]]))

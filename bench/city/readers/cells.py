@@ -85,3 +85,8 @@ def parsed(cell: object) -> object:
         return ast.literal_eval(cell) if cell[1:2] == "'" else json.loads(cell)
     except (ValueError, SyntaxError):
         return cell
+
+
+def spelling_of(key: str, source: Source) -> str:
+    """A column's name as the file has it."""
+    return next((name for name in source.header if key_of(name) == key), key)

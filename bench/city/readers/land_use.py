@@ -9,7 +9,7 @@ import shapely
 
 from bench.city.datums import in_china
 from bench.city.limits import MOST_LAND_USES, check_limit
-from bench.city.readers.cells import first_of, key_of, named_column, no_column, numbers, texts
+from bench.city.readers.cells import first_of, key_of, named_column, no_column, numbers, spelling_of, texts
 from bench.city.readers.files import read_sources
 from bench.city.readers.osm import USE_OF_TAG
 from bench.city.readers.places import polygons_or_points
@@ -52,7 +52,7 @@ def read_land_use(path: Path, reading: Reading, column: str | None) -> gpd.GeoDa
         key = named_column(column, source, FLAG) if column else first_of(CLASS_COLUMNS, source)
         if not key:
             raise no_column("land-use column that is known by name", source, FLAG)
-        tally.note(f"classes from the column '{next(name for name in source.header if key_of(name) == key)}'")
+        tally.note(f"classes from the column '{spelling_of(key, source)}'")
         ids = texts(source.rows["osmid"]) if "osmid" in source.rows else ""
         frames.append(source.rows[["geometry"]].assign(use=_uses(source, key, path, reading), osm_id=ids))
     rows = pd.concat(frames, ignore_index=True)

@@ -8,7 +8,17 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 
-from bench.city.readers.cells import first_of, key_of, member, named_column, no_column, numbers, parsed, texts
+from bench.city.readers.cells import (
+    first_of,
+    key_of,
+    member,
+    named_column,
+    no_column,
+    numbers,
+    parsed,
+    spelling_of,
+    texts,
+)
 from bench.city.readers.files import read_sources
 from bench.city.readers.source import Reading, Source
 from bench.city.tally import Tally
@@ -97,8 +107,7 @@ def _levels(source: Source, named: Sequence[str], tally: Tally) -> list[pd.Serie
         columns = [rows[named_column(name, source, "--category-column")] for name in named]
     else:
         columns = _usual_columns(source)
-        spelling = {key_of(name): name for name in source.header}
-        tally.note(f"categories from {', '.join(repr(spelling.get(c.name, c.name)) for c in columns)}")
+        tally.note(f"categories from {', '.join(repr(spelling_of(c.name, source)) for c in columns)}")
     levels = _split(columns[0]) if len(columns) == 1 else [texts(column) for column in columns]
     levels += [pd.Series("", rows.index, dtype="str")] * (len(LEVELS) - len(levels))
     for upper in (1, 0, 1):
