@@ -7,8 +7,9 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
 from bench.learn.annotator import Buffer, Classifier, NeuralAnnotator, Rows
-from bench.learn.characters import HEADS, NameReader, NameTransformer, tokenise
 from bench.learn.layers import glorot
+from bench.learn.name_reader import HEADS, NameReader, NameTransformer
+from bench.learn.name_tokens import tokenise
 from bench.learn.selection import validation_error
 from bench.learn.training import Rate
 from bench.method import AboutMethod, Array, CityView, Question, Run
@@ -41,7 +42,7 @@ class GeoDfNet(NeuralAnnotator):
     def target_scores(self, model: Classifier, question: Question) -> Array:
         prior = np.log1p(np.bincount(question.labels, minlength=len(question.classes)))
         power = self.prior_powers[0]
-        if (checked := question.validation).any():
+        if len(question.targets) and (checked := question.validation).any():
             truth, logits = question.labels[checked], model.apply_to(question.train[checked])
             power = min(self.prior_powers, key=lambda power: validation_error(truth, logits + power * prior))
         return np.asarray(super().target_scores(model, question) + power * prior)

@@ -4,7 +4,7 @@ import torch.nn.functional as F
 from pydantic import PositiveInt
 from torch import Tensor, nn
 
-from bench.learn.characters import CharacterAnnotator
+from bench.learn.name_reader import NameAnnotator
 from bench.method import AboutMethod
 
 ABOUT = AboutMethod(
@@ -14,9 +14,9 @@ ABOUT = AboutMethod(
 )
 
 
-class Dpcnn(CharacterAnnotator):
+class Dpcnn(NameAnnotator):
     blocks: PositiveInt = 2
-    """Two blocks see about 15 characters; the paper's seven are for whole documents."""
+    """Two blocks see about 15 tokens; the paper's seven are for whole documents."""
 
     def network(self) -> tuple[nn.Module, int]:
         return Network(self.width, self.blocks), self.width
@@ -34,8 +34,8 @@ class Network(nn.Module):
             nn.Sequential(nn.ReLU(), convolution(), nn.ReLU(), convolution()) for _ in range(blocks)
         )
 
-    def forward(self, characters: Tensor) -> Tensor:
-        states: Tensor = self.region(characters.mT)
+    def forward(self, embedded: Tensor) -> Tensor:
+        states: Tensor = self.region(embedded.mT)
         for block in self.blocks:
             # Padded pooling leaves a length of one as it is, so no name is too short for the pyramid.
             states = F.max_pool1d(states + block(states), 3, stride=2, padding=1)

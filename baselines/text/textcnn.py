@@ -1,4 +1,4 @@
-"""Convolutions of several widths over a name's characters, each max-pooled.
+"""Convolutions of several widths over a name's tokens, each max-pooled.
 
 The paper's 100 filters a width are kept. Widths start at one, since a Chinese word may be one character.
 """
@@ -7,7 +7,7 @@ import torch
 from pydantic import Field, PositiveInt
 from torch import Tensor, nn
 
-from bench.learn.characters import CharacterAnnotator
+from bench.learn.name_reader import NameAnnotator
 from bench.method import AboutMethod
 
 ABOUT = AboutMethod(
@@ -17,7 +17,7 @@ ABOUT = AboutMethod(
 )
 
 
-class TextCnn(CharacterAnnotator):
+class TextCnn(NameAnnotator):
     kernels: tuple[PositiveInt, ...] = Field((1, 2, 3, 4), min_length=1)
     filters: PositiveInt = 100
 
@@ -33,5 +33,5 @@ class Network(nn.Module):
             for size in settings.kernels
         )
 
-    def forward(self, characters: Tensor) -> Tensor:
-        return torch.cat([convolve(characters.mT).amax(2) for convolve in self.convolutions], dim=1).relu()
+    def forward(self, embedded: Tensor) -> Tensor:
+        return torch.cat([convolve(embedded.mT).amax(2) for convolve in self.convolutions], dim=1).relu()

@@ -1,9 +1,9 @@
-"""Each character with its left and right context from an LSTM, mixed and max-pooled."""
+"""Each token with its left and right context from an LSTM, mixed and max-pooled."""
 
 import torch
 from torch import Tensor, nn
 
-from bench.learn.characters import CharacterAnnotator
+from bench.learn.name_reader import NameAnnotator
 from bench.method import AboutMethod
 
 ABOUT = AboutMethod(
@@ -13,7 +13,7 @@ ABOUT = AboutMethod(
 )
 
 
-class TextRcnn(CharacterAnnotator):
+class TextRcnn(NameAnnotator):
     def network(self) -> tuple[nn.Module, int]:
         return Network(self.width), 2 * self.width
 
@@ -24,5 +24,5 @@ class Network(nn.Module):
         self.lstm = nn.LSTM(width, width, batch_first=True, bidirectional=True)
         self.mix = nn.Linear(3 * width, 2 * width)
 
-    def forward(self, characters: Tensor) -> Tensor:
-        return torch.tanh(self.mix(torch.cat([characters, self.lstm(characters)[0]], dim=2)).amax(1))
+    def forward(self, embedded: Tensor) -> Tensor:
+        return torch.tanh(self.mix(torch.cat([embedded, self.lstm(embedded)[0]], dim=2)).amax(1))

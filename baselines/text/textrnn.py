@@ -1,8 +1,8 @@
-"""A bidirectional LSTM over a name's characters, read at its two final states."""
+"""A bidirectional LSTM over a name's tokens, read at its two final states."""
 
 from torch import Tensor, nn
 
-from bench.learn.characters import CharacterAnnotator
+from bench.learn.name_reader import NameAnnotator
 from bench.method import AboutMethod
 
 ABOUT = AboutMethod(
@@ -13,7 +13,7 @@ ABOUT = AboutMethod(
 )
 
 
-class TextRnn(CharacterAnnotator):
+class TextRnn(NameAnnotator):
     def network(self) -> tuple[nn.Module, int]:
         return Network(self.width), 2 * self.width
 
@@ -23,6 +23,6 @@ class Network(nn.Module):
         super().__init__()
         self.lstm = nn.LSTM(width, width, batch_first=True, bidirectional=True)
 
-    def forward(self, characters: Tensor) -> Tensor:
-        final: Tensor = self.lstm(characters)[1][0]
+    def forward(self, embedded: Tensor) -> Tensor:
+        final: Tensor = self.lstm(embedded)[1][0]
         return final.transpose(0, 1).flatten(1)

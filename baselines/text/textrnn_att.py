@@ -1,9 +1,9 @@
-"""A bidirectional LSTM over a name's characters, pooled by attention."""
+"""A bidirectional LSTM over a name's tokens, pooled by attention."""
 
 import torch
 from torch import Tensor, nn
 
-from bench.learn.characters import CharacterAnnotator
+from bench.learn.name_reader import NameAnnotator
 from bench.method import AboutMethod
 
 ABOUT = AboutMethod(
@@ -14,7 +14,7 @@ ABOUT = AboutMethod(
 )
 
 
-class TextRnnAttention(CharacterAnnotator):
+class TextRnnAttention(NameAnnotator):
     def network(self) -> tuple[nn.Module, int]:
         return Network(self.width), self.width
 
@@ -25,6 +25,6 @@ class Network(nn.Module):
         self.lstm = nn.LSTM(width, width, batch_first=True, bidirectional=True)
         self.query = nn.Parameter(torch.zeros(width, 1))
 
-    def forward(self, characters: Tensor) -> Tensor:
-        states = torch.add(*self.lstm(characters)[0].chunk(2, dim=2))
+    def forward(self, embedded: Tensor) -> Tensor:
+        states = torch.add(*self.lstm(embedded)[0].chunk(2, dim=2))
         return ((states.tanh() @ self.query).softmax(1) * states).sum(1).tanh()

@@ -1,9 +1,9 @@
-"""A Transformer encoder over a name's characters, like the one inside GeoDFNet."""
+"""A Transformer encoder over a name's tokens, like the one inside GeoDFNet."""
 
 from pydantic import PositiveFloat, PositiveInt
 from torch import nn
 
-from bench.learn.characters import CharacterAnnotator, NameTransformer
+from bench.learn.name_reader import NameAnnotator, NameTransformer
 from bench.method import AboutMethod
 
 ABOUT = AboutMethod(
@@ -13,7 +13,7 @@ ABOUT = AboutMethod(
 )
 
 
-class Transformer(CharacterAnnotator):
+class Transformer(NameAnnotator):
     layers: PositiveInt = 2
     learning_rate: PositiveFloat = 1e-3
 

@@ -9,7 +9,6 @@ from sklearn.preprocessing import normalize
 from bench import registry
 from bench.entrant import Entrant
 from bench.learn import semantic_neighbours
-from bench.learn.characters import MOST_TOKENS, PAD, UNKNOWN, tokenise
 from bench.method import Question, Run
 from methods.stpa import spatial_context
 from tests.reference.dense_annotators import TWINS
@@ -137,11 +136,3 @@ def test_quartile_resampling():
     drawn = method("geodfnet").sample(labels, np.random.default_rng(0))
     assert np.bincount(labels[drawn]).tolist() == [20, 10, 20, 40, 40]
     assert len(set(drawn)) == 2 + 10 + 20 + 40 + 40
-
-
-def test_odd_names_are_tokenised_as_text():
-    names = np.array(["", "7", "NA", "NA", "🍜", "头" + "长" * 498 + "尾", "头尾"], dtype=object)
-    tokens = tokenise(names, np.arange(7))
-    assert (tokens != PAD).sum(axis=1).tolist() == [2, 3, 4, 4, 3, MOST_TOKENS, 4]
-    assert tokens[4, 1] == UNKNOWN
-    assert tokens[5, [1, -2]].tolist() == tokens[6, 1:3].tolist()

@@ -9,7 +9,8 @@ from torch_geometric.nn import GATConv
 from torch_geometric.utils import scatter, to_undirected
 
 from bench.learn.annotator import Classifier
-from bench.learn.characters import HEADS, MOST_TOKENS, PAD
+from bench.learn.name_reader import HEADS
+from bench.learn.name_tokens import MOST_TOKENS, PAD
 from bench.spatial.neighbours import nearest_others
 
 
@@ -64,9 +65,9 @@ class GeoDfNet(Classifier):
         tokens, network = text.tokens.values[rows.numbers], text.network
         real = tokens != PAD
         from_end = (real.sum(1, keepdim=True) - 1 - torch.arange(MOST_TOKENS)).clamp(min=0)
-        characters = text.dropout(F.embedding(tokens, text.embedding))
-        characters = characters + network.from_start + F.embedding(from_end, network.from_end)
-        states = network.encoder(characters, src_key_padding_mask=~real)
+        embedded = text.dropout(F.embedding(tokens, text.embedding))
+        embedded = embedded + network.from_start + F.embedding(from_end, network.from_end)
+        states = network.encoder(embedded, src_key_padding_mask=~real)
         name = text.dropout((states * real[:, :, None]).sum(1) / real.sum(1, keepdim=True))
         return torch.cat([name, neighbourhood[rows.numbers]], dim=1)
 

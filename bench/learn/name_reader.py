@@ -1,36 +1,17 @@
-"""Names as characters, and the models that read nothing else."""
+"""The networks that read a name and nothing else."""
 
 from abc import abstractmethod
-from collections import Counter
 
-import numpy as np
 import torch
 from pydantic import Field, PositiveFloat
 from torch import Tensor, nn
 
 from bench.learn.annotator import Buffer, Classifier, NeuralAnnotator, Rows
+from bench.learn.name_tokens import MOST_TOKENS, PAD, tokenise
 from bench.learn.training import Rate
 from bench.method import Array, CityView, Question, Run
 
-PAD, UNKNOWN, START, END = range(4)
-MOST_TOKENS = 32
-VOCABULARY = 10_000
 HEADS = 4
-
-
-def tokenise(names: Array, train: Array) -> Array:
-    """One row a name: START, its characters, END, then PAD. A long name keeps both its ends.
-
-    The vocabulary is the characters that the training names use twice or more, so UNKNOWN gets trained.
-    """
-    half = MOST_TOKENS // 2 - 1
-    short = [name if len(name) <= 2 * half else name[:half] + name[-half:] for name in names]
-    counts = Counter("".join(short[row] for row in train)).most_common(VOCABULARY)
-    code = {character: END + 1 + rank for rank, (character, count) in enumerate(counts) if count > 1}
-    tokens = np.full((len(names), MOST_TOKENS), PAD)
-    for row, name in zip(tokens, short, strict=True):
-        row[: len(name) + 2] = [START, *(code.get(character, UNKNOWN) for character in name), END]
-    return tokens
 
 
 class NameReader(Classifier):
@@ -46,19 +27,19 @@ class NameReader(Classifier):
 
     def read(self, rows: Rows) -> Tensor:
         tokens = self.tokens[rows][:, : rows.shape]
-        characters = self.embedding.index_select(0, tokens.flatten()).unflatten(0, tokens.shape)
-        vectors: Tensor = self.dropout(self.network(self.dropout(characters)))
+        embedded = self.embedding.index_select(0, tokens.flatten()).unflatten(0, tokens.shape)
+        vectors: Tensor = self.dropout(self.network(self.dropout(embedded)))
         return vectors
 
 
-class CharacterAnnotator(NeuralAnnotator):
+class NameAnnotator(NeuralAnnotator):
     width: int = Field(128, gt=0, multiple_of=HEADS)
     dropout: Rate = 0.3
     learning_rate: PositiveFloat = 2e-3
 
     @abstractmethod
     def network(self) -> tuple[nn.Module, int]:
-        """A module from (names, characters, width) to one vector a name, and that vector's size."""
+        """A module from (names, tokens, width) to one vector a name, and that vector's size."""
 
     def build(self, city: CityView, question: Question, run: Run) -> Classifier:
         network, size = self.network()
@@ -69,7 +50,7 @@ class CharacterAnnotator(NeuralAnnotator):
 
 
 class NameTransformer(nn.Module):
-    """A Transformer encoder, averaged over the characters."""
+    """A Transformer encoder, averaged over the tokens."""
 
     def __init__(self, width: int, layers: int) -> None:
         super().__init__()
@@ -81,8 +62,8 @@ class NameTransformer(nn.Module):
         )
         self.encoder = nn.TransformerEncoder(layer, layers, nn.LayerNorm(width), enable_nested_tensor=False)
 
-    def forward(self, characters: Tensor) -> Tensor:
+    def forward(self, embedded: Tensor) -> Tensor:
         # Positions count from both ends, since the word that tells the category is mostly at one.
-        length = characters.shape[1]
-        states: Tensor = self.encoder(characters + self.from_start[:length] + self.from_end[:length].flip(0))
+        length = embedded.shape[1]
+        states: Tensor = self.encoder(embedded + self.from_start[:length] + self.from_end[:length].flip(0))
         return states.mean(1)
