@@ -18,7 +18,7 @@ from bench.learn.features import NodeFeatures
 from bench.learn.gnn_method import GnnMethod, GraphModel
 from bench.learn.layers import glorot
 from bench.learn.training import Rate
-from bench.method import AboutMethod
+from bench.method import AboutMethod, Run
 
 ABOUT = AboutMethod(
     home=("population", "functional-zone"),
@@ -38,6 +38,13 @@ class UniMp(GnnMethod):
 
     def build(self, x: NodeFeatures) -> "Model":
         return Model(self, x)
+
+    def within_reach(self, batch: Batch) -> Batch:
+        """Only labels enter the loss, so the road nodes that no label's layers reach change nothing."""
+        return batch.around(batch.x.known, self.layers)
+
+    def learn(self, model: GraphModel, batches: list[Batch], run: Run) -> None:
+        super().learn(model, list(map(self.within_reach, batches)), run)
 
 
 class Transformer(nn.Module):
@@ -75,8 +82,7 @@ class Model(GraphModel):
         self.labels = nn.Parameter(0.1 * torch.randn(x.categories.tables[0].shape))
 
     def draw(self, batch: Batch) -> tuple[Tensor, ...]:
-        labelled = batch.x.code < len(batch.x.categories)
-        return (labelled & (torch.rand(len(batch), device=batch.device) < self.label_mask),)
+        return (batch.x.known & (torch.rand(len(batch), device=batch.device) < self.label_mask),)
 
     def forward(self, batch: Batch, *drawn: Tensor) -> Tensor:
         x, masked = batch.x, drawn[0]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from bench.arrays import Array
 from bench.learn.adjacency import Adjacency
@@ -24,6 +25,14 @@ class Batch:
     @property
     def device(self) -> torch.device:
         return self.x.code.device
+
+    def around(self, chosen: Tensor, hops: int) -> "Batch":
+        """The part within `hops` edges of the nodes that the mask `chosen` marks."""
+        for _ in range(hops):
+            chosen = self.graph.total(chosen[self.graph.source].float()) > 0
+        nodes, edges = chosen.nonzero()[:, 0], self.graph.edges
+        inner = torch.searchsorted(nodes, edges[:, chosen[edges].all(0)])
+        return Batch(self.nodes[nodes.cpu().numpy()], self.x.select(nodes), Adjacency.of(inner, len(nodes)))
 
 
 def make_batches(graph: PoiGraph, codes: Array, tables: CategoryTables, size: int, seed: int) -> list[Batch]:

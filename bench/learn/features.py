@@ -66,6 +66,11 @@ class NodeFeatures:
         return len(self.code)
 
     @property
+    def known(self) -> Tensor:
+        """For each node, whether it has a category."""
+        return self.code < len(self.categories)
+
+    @property
     def widths(self) -> list[int]:
         return [self.position.shape[1], *(table.shape[1] for table in self.categories.tables)]
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import torch
 
@@ -47,3 +48,20 @@ def test_loss_and_gradients_equal_the_dense_reference(town, doubles, name, setti
     assert sum(own.numel() for own, _, _ in twin.ties) == sum(p.numel() for p in fast.parameters())
     for own, parameter, view in twin.ties:
         torch.testing.assert_close(view(parameter.grad).reshape(own.shape), own.grad, rtol=1e-5, atol=1e-9)
+
+
+@pytest.mark.parametrize("layers", [2, 3])
+def test_unimp_loses_nothing_by_training_near_its_labels_only(town, layers):
+    chosen = method("unimp", dimension=16, layers=layers)
+    whole = chosen.batches(town.view.hide(np.flatnonzero(np.arange(len(town.view)) % 5)), Run())[0]
+    near, model = chosen.within_reach(whole), chosen.build(whole.x)
+    masked = model.draw(whole)[0]
+    losses = model(whole, masked), model(near, masked[np.isin(whole.nodes, near.nodes)])
+    assert len(near) < 0.9 * len(whole)
+    torch.testing.assert_close(*losses)
+    torch.testing.assert_close(*(torch.autograd.grad(loss, list(model.parameters())) for loss in losses))
+
+
+def test_unimp_trains_where_a_batch_has_no_label(town):
+    city = town.view.hide(np.arange(1, len(town.view)))
+    assert np.isfinite(method("unimp", dimension=16, batch_nodes=500, epochs=1).embed_pois(city, Run())).all()
