@@ -1,11 +1,11 @@
 """KDE-MGAE: category densities that stop at barriers, through a marginalised graph autoencoder."""
 
 import numpy as np
-from pydantic import Field, PositiveFloat, PositiveInt
+from pydantic import Field
 from scipy import sparse
 
 from bench.learn.category_density import UsesDensity
-from bench.learn.denoising import denoise
+from bench.learn.denoising import Denoising, denoise
 from bench.method import AboutMethod, Array, CityView, Regions, Run
 from bench.spatial.parcels import facing_pairs
 
@@ -17,10 +17,7 @@ ABOUT = AboutMethod(
 )
 
 
-class KdeMgae(UsesDensity):
-    layers: PositiveInt = 3
-    noise: float = Field(0.4, ge=0, lt=1)
-    penalty: PositiveFloat = 1e-5
+class KdeMgae(UsesDensity, Denoising):
     thinning: float = Field(0, ge=0, lt=1)
     """The share of POIs to leave out at random, for the paper's study of sparse data."""
 

@@ -8,10 +8,11 @@ from pydantic import Field, PositiveFloat, PositiveInt
 from scipy import sparse
 from sklearn.metrics.pairwise import euclidean_distances
 
-from bench.learn.counting import broad_categories, category_columns
+from bench.learn.counting import broad_categories, common_categories
 from bench.learn.kernels import Scaler, kernel_map
 from bench.learn.name_grams import name_grams
 from bench.learn.name_vectors import UsesNameVectors
+from bench.learn.neighbour_votes import category_mixes, neighbour_weights, votes
 from bench.learn.stacking import discriminant, stack
 from bench.learn.streets import Streets
 from bench.learn.svm import screened_margins
@@ -29,8 +30,7 @@ from bench.method import (
     Run,
 )
 from bench.spatial.fields import Places
-from bench.spatial.neighbours import nearest_others
-from bench.splitting import SAME_PLACE_METRES, name_groups, stratified_parts
+from bench.splitting import name_groups, stratified_parts
 
 ABOUT = AboutMethod(
     home=("population", "functional-zone", "annotation", "clustering"),
@@ -43,9 +43,8 @@ ABOUT = AboutMethod(
 )
 SCALES = (125, 250, 500, 1000, 2000, 4000)
 SETTLED_METRES, POSITION_METRES = 1000, 4000
-COMMONEST, BROADEST, COMPONENTS = 128, 24, 16
+BROADEST, COMPONENTS = 24, 16
 FAINT = 1e-3
-NEIGHBOURS, NEIGHBOUR_SCALES = 40, (15, 60, 250)
 FOLDS, ENOUGH_HELD_OUT, SVM_COST = 5, 30_000, 0.7
 
 
@@ -164,37 +163,3 @@ def street_stratum(streets: Streets, scaler: Scaler) -> Stratum:
     orderly = np.hypot(*close[:, -2:].T) + np.hypot(*patterns[1][:, -2:].T), streets.shape[:, 1]
     leftover = scaler.join(even(np.column_stack([*beside, *orderly])) @ [[1], [1], [-1], [-1]])
     return Stratum([0.6 * leftover], [even(*patterns), 0.7 * even(distances), 0.7 * even(streets.shape)])
-
-
-def common_categories(city: CityView) -> sparse.csr_array:
-    """The last column counts every POI."""
-    columns = category_columns(city.categories)
-    return columns[:, np.argsort(columns.sum(axis=0), kind="stable")[-COMMONEST:]]
-
-
-def neighbour_weights(city: CityView, question: Question) -> list[sparse.csr_array]:
-    """At each scale. A POI's namesakes nearby are left out, since a target's are hidden with it."""
-    near = nearest_others(city.xy, NEIGHBOURS)
-    metres = np.hypot(*(axis[near] - axis[:, None] for axis in city.xy.T)).astype(np.float32)
-    name = np.unique(city.names, return_inverse=True)[1]
-    asked = np.isin(np.arange(len(city)), np.append(question.train, question.targets)) & (city.names != "")
-    metres[(name[near] == name[:, None]) & asked[near] & (metres <= SAME_PLACE_METRES)] = np.inf
-    layout, shape = (near.ravel(), near.shape[1] * np.arange(len(city) + 1)), (len(city), len(city))
-    return [sparse.csr_array((np.exp(-metres / scale).ravel(), *layout), shape) for scale in NEIGHBOUR_SCALES]
-
-
-def category_mixes(city: CityView, nearby: list[sparse.csr_array]) -> Array:
-    categories = common_categories(city).astype(np.float32)
-    totals = [(weights @ categories).toarray() for weights in nearby]
-    return np.hstack([np.sqrt(total / (total[:, -1:] + 0.5)) for total in totals])
-
-
-def votes(city: CityView, question: Question, nearby: list[sparse.csr_array], rows: Array) -> list[Array]:
-    """The neighbours of each class, and in all. POIs outside the question, such as unnamed ones, vote too."""
-    pairs = city.categories.codes[question.train], question.labels
-    class_of = sparse.csr_array(
-        (np.ones(len(pairs[0])), pairs), (len(city.categories), len(question.classes))
-    )
-    ballots = (city.categories.one_hot() @ class_of.sign()).astype(np.float32)
-    by_class = [np.sqrt((weights[rows] @ ballots).toarray()) for weights in nearby]
-    return by_class + [np.log1p(weights[rows].sum(axis=1))[:, None] for weights in nearby]

@@ -4,11 +4,10 @@ Depth, noise and penalty are KDE-MGAE's. As in the paper, a vector joins the inp
 """
 
 import numpy as np
-from pydantic import Field, PositiveFloat, PositiveInt
 from scipy import sparse
 
 from bench.learn.category_density import UsesDensity
-from bench.learn.denoising import denoise
+from bench.learn.denoising import Denoising, denoise
 from bench.method import AboutMethod, Array, CityView, Regions, Run
 
 ABOUT = AboutMethod(
@@ -18,11 +17,7 @@ ABOUT = AboutMethod(
 )
 
 
-class Msda(UsesDensity):
-    layers: PositiveInt = 3
-    noise: float = Field(0.4, ge=0, lt=1)
-    penalty: PositiveFloat = 1e-5
-
+class Msda(UsesDensity, Denoising):
     def embed_regions(self, city: CityView, regions: Regions, run: Run) -> Array:
         layers, alone = [self.density(city, regions)], sparse.eye_array(len(regions), format="csr")
         for _ in range(self.layers):

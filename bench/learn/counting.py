@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import sparse
 
-from bench.city.view import Categories
+from bench.city.view import Categories, CityView
 
-FEWEST_POIS = 20
+FEWEST_POIS, COMMONEST = 20, 128
 
 
 def category_columns(categories: Categories) -> sparse.csr_array:
@@ -19,6 +19,12 @@ def category_columns(categories: Categories) -> sparse.csr_array:
     )
     every = sparse.csr_array(np.ones((len(categories.codes), 1)))
     return sparse.hstack([levels[:, levels.sum(axis=0) >= FEWEST_POIS], every], "csr")
+
+
+def common_categories(city: CityView) -> sparse.csr_array:
+    """The last column counts every POI."""
+    columns = category_columns(city.categories)
+    return columns[:, np.argsort(columns.sum(axis=0), kind="stable")[-COMMONEST:]]
 
 
 def broad_categories(categories: Categories) -> Categories:

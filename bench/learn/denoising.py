@@ -1,9 +1,17 @@
 """A linear denoising autoencoder, with the noise averaged out in closed form."""
 
 import numpy as np
+from pydantic import Field, PositiveFloat, PositiveInt
 from scipy import sparse
 
 from bench.arrays import Array
+from bench.settings import Settings
+
+
+class Denoising(Settings):
+    layers: PositiveInt = 3
+    noise: float = Field(0.4, ge=0, lt=1)
+    penalty: PositiveFloat = 1e-5
 
 
 def denoise(x: Array, mixing: sparse.csr_array, noise: float, penalty: float) -> Array:

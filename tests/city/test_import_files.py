@@ -365,6 +365,13 @@ def test_spellings_of_a_category_are_one_and_placeholders_are_none(tmp_path):
     assert city.pois["target"].sum() == 40
 
 
+@pytest.mark.parametrize("missing", ["", "N/A"])
+def test_a_missing_level_gives_way_to_the_next(tmp_path, missing):
+    levels = {"type1": [missing, "food"] * 30, "type2": ["bank", missing] * 30, "type3": ["atm", "cafe"] * 30}
+    city = city_of(pois=csv(tmp_path / "pois.csv", table().drop(columns="type").assign(**levels)))
+    assert paths_of(city) == {("bank", "atm"), ("food", "cafe")}
+
+
 def test_an_openstreetmap_exports_type_is_not_its_category(tmp_path):
     rows = table().assign(type=["multipolygon"] + [""] * 59, Amenity=["cafe", "bank"] * 30)
     city, tallies = build(pois=csv(tmp_path / "pois.csv", rows))

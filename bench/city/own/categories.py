@@ -10,8 +10,12 @@ NO_CATEGORY = ("na", "n/a", "#n/a", "nan", "null", "none", "unknown", "?", "-", 
 
 
 def with_clean_categories(pois: pd.DataFrame) -> pd.DataFrame:
-    blanked = {level: pois[level].mask(pois[level].str.lower().isin(NO_CATEGORY), "") for level in LEVELS}
-    return pois.assign(**{level: _one_spelling(words) for level, words in blanked.items()})
+    """A placeholder is an empty level, and the empty levels come last."""
+    levels = [pois[level].mask(pois[level].str.lower().isin(NO_CATEGORY), "") for level in LEVELS]
+    for upper in (1, 0, 1):
+        gap, lower = levels[upper] == "", levels[upper + 1]
+        levels[upper : upper + 2] = levels[upper].mask(gap, lower), lower.mask(gap, "")
+    return pois.assign(**dict(zip(LEVELS, map(_one_spelling, levels), strict=True)))
 
 
 def with_full_paths(pois: pd.DataFrame) -> pd.DataFrame:

@@ -101,7 +101,6 @@ def read_pois(
 
 
 def _levels(source: Source, named: Sequence[str], tally: Tally) -> list[pd.Series]:
-    """Three levels, with the empty ones last."""
     rows = source.rows
     if named:
         columns = [rows[named_column(name, source, "--category-column")] for name in named]
@@ -109,11 +108,7 @@ def _levels(source: Source, named: Sequence[str], tally: Tally) -> list[pd.Serie
         columns = _usual_columns(source)
         tally.note(f"categories from {', '.join(repr(spelling_of(c.name, source)) for c in columns)}")
     levels = _split(columns[0]) if len(columns) == 1 else [texts(column) for column in columns]
-    levels += [pd.Series("", rows.index, dtype="str")] * (len(LEVELS) - len(levels))
-    for upper in (1, 0, 1):
-        gap, lower = levels[upper] == "", levels[upper + 1]
-        levels[upper : upper + 2] = levels[upper].mask(gap, lower), lower.mask(gap, "")
-    return levels
+    return levels + [pd.Series("", rows.index, dtype="str")] * (len(LEVELS) - len(levels))
 
 
 def _usual_columns(source: Source) -> list[pd.Series]:
