@@ -24,7 +24,7 @@ ABOUT = AboutMethod(
     home=("population", "functional-zone"),
     paper="Shi, Huang, Feng, Zhong, Wang and Sun (2021). Masked Label Prediction: Unified Message Passing "
     "Model for Semi-Supervised Classification",
-    cost=210,
+    cost=130,
 )
 HEADS = 2
 
