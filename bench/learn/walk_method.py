@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from gensim.models import Word2Vec
 from pydantic import Field, PositiveInt
 
 from bench.learn.graph_method import GraphMethod
+from bench.learn.skip_gram import skip_gram
 from bench.learn.walks import Walker
 from bench.method import Array, CityView, Run
 
@@ -30,25 +30,30 @@ class WalkMethod(GraphMethod):
 
     def embed_graph(self, edges: Array, size: int, run: Run) -> Array:
         walks = self.walker(edges, size).walks(self.walks, self.walk_length, np.random.default_rng(run.seed))
-        return self.skip_gram(walks, size, run)
+        if self.objective == "hierarchical-softmax":
+            return self.hierarchical(walks, size, run)
+        return skip_gram(walks, size, self.dimension, self.window, self.epochs, run)[0]
 
-    def skip_gram(self, walks: Array, size: int, run: Run) -> Array:
-        hierarchical = self.objective == "hierarchical-softmax"
-        # One worker and integer words: gensim is repeatable only so.
+    def hierarchical(self, walks: Array, size: int, run: Run) -> Array:
+        """Every pair moves the tree's root, so this trains one pair at a time, on the CPU."""
+        from gensim.models import Word2Vec
+
+        # Gensim is repeatable only with one worker, and confuses integer words with their ranks.
         model = Word2Vec(
             vector_size=self.dimension,
             window=self.window,
             sg=1,
-            hs=int(hierarchical),
-            negative=0 if hierarchical else 5,
+            hs=1,
+            negative=0,
             sample=0,
             min_count=0,
             workers=1,
             seed=run.seed,
         )
-        model.build_vocab_from_freq(dict(enumerate(np.bincount(walks.ravel(), minlength=size).tolist())))
+        words = [str(node) for node in range(size)]
+        model.build_vocab_from_freq(dict(zip(words, np.bincount(walks.ravel()).tolist(), strict=True)))
         model.train(_Sentences(walks, self.epochs, run), total_examples=len(walks), epochs=self.epochs)
-        return np.asarray(model.wv.vectors[[model.wv.key_to_index[node] for node in range(size)]])
+        return np.asarray(model.wv[words])
 
 
 @dataclass
@@ -60,9 +65,9 @@ class _Sentences:
     run: Run
     served: int = 0
 
-    def __iter__(self) -> Iterator[list[int]]:
+    def __iter__(self) -> Iterator[list[str]]:
         for start in range(0, len(self.walks), 1000):
             part = self.walks[start : start + 1000]
-            yield from part.tolist()
+            yield from part.astype(str).tolist()
             self.served += len(part)
             self.run.progress(self.served / (self.epochs * len(self.walks)))

@@ -12,7 +12,10 @@ from torch_geometric.datasets import Planetoid
 from bench.learn.adjacency import Adjacency
 from bench.learn.batches import Batch
 from bench.learn.features import CategoryTables, NodeFeatures
+from bench.learn.skip_gram import skip_gram
+from bench.learn.walks import Walker
 from bench.method import Run
+from tests.reference.word2vec import gensim_skip_gram
 from tests.support import method
 
 torch.set_flush_denormal(True)
@@ -70,3 +73,14 @@ def test_accuracy_is_within_three_points(cora, name):
     scores = [accuracy(embed(name, cora, seed), cora) for seed in range(3)]
     print(f"\n{name}: {np.mean(scores):.1f} ± {np.std(scores, ddof=1):.1f}; published {PUBLISHED[name][0]}")
     assert np.mean(scores) == pytest.approx(PUBLISHED[name][0], abs=3)
+
+
+def test_our_skip_gram_is_as_accurate_as_gensims(cora):
+    walker = Walker(cora.edge_index[:, cora.edge_index[0] < cora.edge_index[1]].T.numpy(), cora.num_nodes)
+    walks = [walker.walks(5, 20, np.random.default_rng(seed)) for seed in range(10)]
+    ours, peer = (
+        [accuracy(train(w, cora.num_nodes, 128, 5, 1, Run(seed))[0], cora) for seed, w in enumerate(walks)]
+        for train in (skip_gram, gensim_skip_gram)
+    )
+    print("", *(f"{np.mean(scores):.1f} ± {np.std(scores, ddof=1):.1f}" for scores in (ours, peer)), sep="\n")
+    assert np.mean(ours) > np.mean(peer) - 1

@@ -25,7 +25,6 @@ def test_memory_at_206000_pois(benchmark, tmp_path, name):
     prepare("demo-206000")
     task = "annotation" if name in ("stpa", "geodfnet") else "population"
     line = f"run --task {task} --city demo-206000 --method {name} --seeds 1 --set epochs=1".split()
-    line += ["--set", "window=1"] * (name in ("deepwalk", "node2vec"))  # quicker, in the same memory
     assert benchmark.pedantic(command, line, {"cwd": tmp_path}).returncode == 0
     record = json.loads(next(tmp_path.rglob("*.json")).read_text())
     print(f"\n{name}: peak {record['peak_memory_mb']:.0f} MB")
