@@ -10,7 +10,7 @@ from bench.method import AboutMethod
 ABOUT = AboutMethod(
     home=("population", "functional-zone"),
     paper="Perozzi, Al-Rfou and Skiena (2014). DeepWalk: Online Learning of Social Representations",
-    cost=170,
+    cost=35,
 )
 
 

@@ -16,8 +16,8 @@ NEGATIVES = 5
 """What a pair's negatives weigh in all."""
 WALKS_A_GROUP, DRAWS_A_WALK = 4, 16
 """A group pools its negatives. One walk alone pushes them all one way, which costs a point on Cora."""
-FIRST_RATE, LAST_RATE = 0.03, 0.0001
-"""Word2vec starts at 0.025. Pairs that move at once need a little more to reach the same loss."""
+FIRST_RATE, LAST_RATE = 0.05, 0.0001
+"""FastText's start. From word2vec's 0.025, a city's few short walks end long before the loss settles."""
 PAIRS_A_STRETCH = 100
 MOST_GROUPS_A_STEP, NODES_FOR_EACH_GROUP = 32, 800
 LARGEST_SWAY = 4
