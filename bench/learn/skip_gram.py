@@ -91,4 +91,4 @@ def descend(
 
 def _sway(shares: Tensor, partners: Tensor) -> Tensor:
     """How far these shares of its partners' vectors can move a node's logits."""
-    return (partners.norm(dim=2).square()[:, None] @ shares.mT)[:, 0]
+    return torch.bmm(partners.norm(dim=2).square()[:, None], shares.mT)[:, 0]
