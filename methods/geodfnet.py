@@ -3,15 +3,13 @@
 import numpy as np
 import torch
 import torch.nn.functional as F
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, PositiveInt
 from torch import Tensor, nn
 
-from bench.learn.annotator import Buffer, Classifier, NeuralAnnotator, Rows
+from bench.learn.annotator import Buffer, Classifier, Rows
 from bench.learn.layers import glorot
-from bench.learn.name_reader import HEADS, NameReader, NameTransformer
-from bench.learn.name_tokens import tokenise
+from bench.learn.name_reader import HEADS, TransformerAnnotator
 from bench.learn.selection import validation_error
-from bench.learn.training import Rate
 from bench.method import AboutMethod, Array, CityView, Question, Run
 from bench.spatial.neighbours import nearest_others
 
@@ -23,7 +21,7 @@ ABOUT = AboutMethod(
 )
 
 
-class GeoDfNet(NeuralAnnotator):
+class GeoDfNet(TransformerAnnotator):
     neighbours: PositiveInt = 5
     feature_fusion: bool = True
     decision_fusion: bool = True
@@ -31,10 +29,6 @@ class GeoDfNet(NeuralAnnotator):
     resample: bool = True
     prior_powers: tuple[NonNegativeFloat, ...] = Field((0, 0.25, 0.5, 0.75, 1), min_length=1)
     """How far to restore the classes' true shares, which balancing hides. The validation POIs choose."""
-    width: int = Field(128, gt=0, multiple_of=HEADS)
-    layers: PositiveInt = 2
-    dropout: Rate = 0.3
-    learning_rate: PositiveFloat = 1e-3
 
     def build(self, city: CityView, question: Question, run: Run) -> "Model":
         return Model(self, city, question)
@@ -86,8 +80,8 @@ class Neighbourhood(nn.Module):
 class Model(Classifier):
     def __init__(self, settings: GeoDfNet, city: CityView, question: Question) -> None:
         super().__init__()
-        width, tokens = settings.width, tokenise(city.names, question.train[~question.validation])
-        self.text = NameReader(tokens, NameTransformer(width, settings.layers), width, settings.dropout)
+        network, width = settings.network()
+        self.text = settings.reader(network, city, question)
         self.place = Neighbourhood(city, question.group_of(len(city)), settings.neighbours, width)
         self.shape_of, self.head = self.text.shape_of, DualFusion(settings, len(question.classes))
 

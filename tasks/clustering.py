@@ -20,7 +20,7 @@ from bench.task import Outcome, Task
 from .class_metrics import kappa_by_unit, match_clusters
 from .folds import block_folds
 from .land_use import land_use_units
-from .region_task import Units
+from .units import Units
 
 ABOUT = AboutTask(
     metrics={

@@ -8,7 +8,8 @@ from bench.method import Array
 
 from .land_use import land_use_units
 from .metrics import share_metrics
-from .region_task import RegionTask, Scorer, Units
+from .region_task import RegionTask, Scorer
+from .units import Units
 
 ABOUT = AboutTask(
     metrics={"kl": "lower", "l1": "lower", "cosine": "higher"}, needs=("land_use",), serves=("predict",)

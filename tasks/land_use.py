@@ -8,7 +8,7 @@ from bench.city.model import City
 from bench.method import Array, Regions
 from bench.spatial.overlay import area_by_class
 
-from .region_task import Units
+from .units import Units
 
 FEWEST_SAMPLES = 3
 

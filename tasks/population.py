@@ -10,7 +10,8 @@ from bench.errors import NotApplicableError
 from bench.method import Array, Regions
 
 from .metrics import density_metrics
-from .region_task import RegionTask, Scorer, Units
+from .region_task import RegionTask, Scorer
+from .units import Units
 
 ABOUT = AboutTask(
     metrics={"r2": "higher", "rmse": "lower", "mae": "lower"},

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -19,18 +19,9 @@ from bench.task import Forecast, Outcome, PredictingTask
 from .folds import Split, block_splits, final_split, random_split
 from .probes import predict, standardise
 from .probes.neural import set2set
+from .units import Units
 
 Scorer = Callable[[Array, Array], Metrics]
-
-
-@dataclass(frozen=True)
-class Units:
-    regions: Regions
-    """All of them, so that their shapes do not tell which have a label."""
-    labelled: Array
-    truth: Array
-    """One entry for each of `labelled`."""
-    classes: tuple[str, ...] = ()
 
 
 class RegionTask(PredictingTask):

@@ -1,9 +1,6 @@
 """A Transformer encoder over a name's tokens, like the one inside GeoDFNet."""
 
-from pydantic import PositiveFloat, PositiveInt
-from torch import nn
-
-from bench.learn.name_reader import NameAnnotator, NameTransformer
+from bench.learn.name_reader import TransformerAnnotator
 from bench.method import AboutMethod
 
 ABOUT = AboutMethod(
@@ -13,9 +10,5 @@ ABOUT = AboutMethod(
 )
 
 
-class Transformer(NameAnnotator):
-    layers: PositiveInt = 2
-    learning_rate: PositiveFloat = 1e-3
-
-    def network(self) -> tuple[nn.Module, int]:
-        return NameTransformer(self.width, self.layers), self.width
+class Transformer(TransformerAnnotator):
+    pass

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 
 import torch
-from pydantic import Field, PositiveFloat
+from pydantic import Field, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
 from bench.learn.annotator import Buffer, Classifier, NeuralAnnotator, Rows
@@ -41,12 +41,25 @@ class NameAnnotator(NeuralAnnotator):
     def network(self) -> tuple[nn.Module, int]:
         """A module from (names, tokens, width) to one vector a name, and that vector's size."""
 
+    def reader(self, network: nn.Module, city: CityView, question: Question) -> NameReader:
+        tokens = tokenise(city.names, question.train[~question.validation])
+        return NameReader(tokens, network, self.width, self.dropout)
+
     def build(self, city: CityView, question: Question, run: Run) -> Classifier:
         network, size = self.network()
-        tokens = tokenise(city.names, question.train[~question.validation])
-        model = NameReader(tokens, network, self.width, self.dropout)
+        model = self.reader(network, city, question)
         model.head = nn.Linear(size, len(question.classes))
         return model
+
+
+class TransformerAnnotator(NameAnnotator):
+    """GeoDFNet and its baseline both start here, so they differ only in what GeoDFNet adds."""
+
+    layers: PositiveInt = 2
+    learning_rate: PositiveFloat = 1e-3
+
+    def network(self) -> tuple[nn.Module, int]:
+        return NameTransformer(self.width, self.layers), self.width
 
 
 class NameTransformer(nn.Module):
