@@ -10,7 +10,7 @@ from bench.method import AboutMethod
 ABOUT = AboutMethod(
     home=("population", "functional-zone"),
     paper="Perozzi, Al-Rfou and Skiena (2014). DeepWalk: Online Learning of Social Representations",
-    cost=35,
+    cost=40,
 )
 
 

@@ -13,7 +13,7 @@ from bench.method import AboutMethod, Array
 ABOUT = AboutMethod(
     home=("population", "functional-zone"),
     paper="Grover and Leskovec (2016). node2vec: Scalable Feature Learning for Networks",
-    cost=35,
+    cost=40,
 )
 
 
