@@ -10,6 +10,7 @@ import torch.nn.functional as F
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
+from bench.learn.skip_gram import NOISE_POWER
 from bench.learn.training import Training
 from bench.learn.walks import Walker
 from bench.method import AboutMethod, Array, CityView, PoiEmbedder, Run
@@ -39,7 +40,7 @@ class Semantic(PoiEmbedder, Training):
 
     def embed_pois(self, city: CityView, run: Run) -> Array:
         together = torch.as_tensor(self.co_occurrences(city, run), dtype=torch.float32, device=run.device)
-        noise = together.sum(0) ** 0.75
+        noise = together.sum(0) ** NOISE_POWER
         apart = NEGATIVES * together.sum(1, keepdim=True) * noise / noise.sum().clamp(min=1e-9)
         parent = np.unique([" > ".join(path[:-1]) for path in city.categories.paths], return_inverse=True)[1]
         families = [

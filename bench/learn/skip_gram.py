@@ -14,8 +14,10 @@ from bench.method import Array, Run
 
 NEGATIVES = 5
 """What a pair's negatives weigh in all."""
+NOISE_POWER = 0.75
+"""A node is drawn as a negative by its count to this power."""
 WALKS_A_GROUP, DRAWS_A_WALK = 4, 16
-"""A group pools its negatives. One walk alone pushes them all one way, which costs a point on Cora."""
+"""A group pools its negatives, since one walk alone would push them all one way."""
 FIRST_RATE, LAST_RATE = 0.05, 0.0001
 """FastText's start. From word2vec's 0.025, a city's few short walks end long before the loss settles."""
 PAIRS_A_STRETCH = 100
@@ -49,7 +51,7 @@ def skip_gram(walks: Array, size: int, width: int, window: int, epochs: int, run
     start = (2 * rng.random((size, width), dtype=np.float32) - 1) / width
     centres = Table(torch.as_tensor(start, device=run.device))
     contexts = Table(torch.zeros_like(centres.vectors))
-    odds = np.bincount(walks.ravel(), minlength=size) ** 0.75
+    odds = np.bincount(walks.ravel(), minlength=size) ** NOISE_POWER
     # In a small graph, the walks of a large step would overlap and all learn from stale vectors.
     at_once = WALKS_A_GROUP * int(np.clip(size // NODES_FOR_EACH_GROUP, 1, MOST_GROUPS_A_STEP))
     on_device, firsts = torch.as_tensor(walks, device=run.device), range(0, walks.shape[1], stretch)
@@ -57,14 +59,21 @@ def skip_gram(walks: Array, size: int, width: int, window: int, epochs: int, run
     for passes, first in enumerate([*firsts] * epochs):
         own, around = slice(first, first + stretch), slice(max(first - window, 0), first + stretch + window)
         together = chance_in_window(places[own, None] - places[around], window)
-        draws = rng.choice(size, (len(walks), DRAWS_A_WALK), p=odds / odds.sum()).astype(walks.dtype)
-        noise = torch.as_tensor(draws, device=run.device)
+        noise = _negatives(odds, len(walks), rng).to(run.device)
         for row in range(0, len(walks), at_once):
             done, rows = (passes + row / len(walks)) / (epochs * len(firsts)), slice(row, row + at_once)
             nodes = on_device[rows, own].long(), on_device[rows, around].long(), noise[rows].long()
             descend(centres, contexts, *nodes, together * (FIRST_RATE + (LAST_RATE - FIRST_RATE) * done))
             run.progress(done)
     return centres.vectors.cpu().numpy(), contexts.vectors.cpu().numpy()
+
+
+def _negatives(odds: Array, walks: int, rng: np.random.Generator) -> Tensor:
+    """A row for each walk. They are drawn in parts, since `choice` takes 16 bytes a draw."""
+    draws = np.empty((walks, DRAWS_A_WALK), np.int32)
+    for part in np.array_split(draws, 16):
+        part[:] = rng.choice(len(odds), part.shape, p=odds / odds.sum())
+    return torch.as_tensor(draws)
 
 
 def chance_in_window(offsets: Tensor, window: int) -> Tensor:
@@ -84,11 +93,12 @@ def descend(
     pull = (centre @ context.mT).neg_().sigmoid_().mul_(rates)
     push = (pooled @ negative.mT).sigmoid_().mul_(against)
     steps = (pull @ context).view_as(pooled).baddbmm_(push, negative, alpha=-1)
-    centres.move(own, steps, _sway(pull, context).view(groups, -1) + _sway(push, negative))
-    contexts.move(around, pull.mT @ centre, _sway(pull.mT, centre))
-    contexts.move(noise, (push.mT @ pooled).neg_(), _sway(push.mT, pooled))
+    of_centre, of_context, of_negative = (rows.norm(dim=2).square() for rows in (centre, context, negative))
+    centres.move(own, steps, _sway(pull, of_context).view(groups, -1) + _sway(push, of_negative))
+    contexts.move(around, pull.mT @ centre, _sway(pull.mT, of_centre))
+    contexts.move(noise, (push.mT @ pooled).neg_(), _sway(push.mT, of_centre.view(groups, -1)))
 
 
-def _sway(shares: Tensor, partners: Tensor) -> Tensor:
+def _sway(shares: Tensor, squared_norms: Tensor) -> Tensor:
     """How far these shares of its partners' vectors can move a node's logits."""
-    return torch.bmm(partners.norm(dim=2).square()[:, None], shares.mT)[:, 0]
+    return torch.bmm(squared_norms[:, None], shares.mT)[:, 0]
