@@ -68,7 +68,7 @@ def remote_client(address: str) -> Iterator[Client]:
             ) from error
         with client:
             if not client.nthreads():
-                log.info("Waiting for a worker to join %s", address)
+                log.warning("Waiting for a worker to join %s", address)
                 client.wait_for_workers(1)
             yield client
 

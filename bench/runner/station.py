@@ -15,6 +15,7 @@ from bench.runner.slot import Slot
 from bench.runner.supplies import Supplies, copy_of
 
 ATTEMPTS = 2
+SEATED = "poibench-seated"
 DIED = Result("failed", "its process died twice: it crashed, or was killed for lack of memory")
 STOPPED = Result("failed", "the command was stopped")
 
@@ -53,6 +54,7 @@ class Station(WorkerPlugin):
         self.folder.mkdir(exist_ok=True)
         # So that dask starts no more runs than there are seats.
         await worker.set_resources(**{self.name: count})
+        worker.log_event(SEATED, worker.contact_address)
 
     def teardown(self, worker: Worker) -> None:
         self.closed = True
@@ -96,10 +98,19 @@ class Station(WorkerPlugin):
 
 
 class Janitor(SchedulerPlugin):
-    """Clears a station away when its client has gone, even if that was killed."""
+    """Sends stranded runs to a new station, and clears stations away when their client has gone."""
 
     def __init__(self, station: str, client: str) -> None:
         self.name, self.client = station, client
+
+    async def start(self, scheduler: Scheduler) -> None:
+        self.scheduler = scheduler
+
+    def log_event(self, topic: str, msg: str) -> None:
+        # Dask offers runs without a worker to a new one only as it joins, which is before it has seats.
+        if topic == SEATED and (worker := self.scheduler.workers.get(msg)):
+            stranded = self.scheduler.bulk_schedule_unrunnable_after_adding_worker(worker)
+            self.scheduler.transitions(stranded, SEATED)
 
     def remove_client(self, scheduler: Scheduler, client: str) -> None:
         if client == self.client:

@@ -12,7 +12,7 @@ import time
 from collections import Counter
 from contextlib import suppress
 from types import SimpleNamespace
-from unittest.mock import AsyncMock
+from unittest.mock import AsyncMock, Mock
 
 import psutil
 import pytest
@@ -113,7 +113,7 @@ def cluster(tmp_path):
     wait_for(lambda: address_file.exists() and address_file.read_text().rstrip().endswith("}"))
     launch("first", "worker", "--nthreads=1", "--no-nanny")
     launch("second", "worker", "--nthreads=1")
-    yield json.loads(address_file.read_text())["address"], processes[1:]
+    yield json.loads(address_file.read_text())["address"], processes[1:], launch
     for process in processes:
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
@@ -121,7 +121,7 @@ def cluster(tmp_path):
 
 
 def test_a_cluster_without_a_shared_disk_gives_the_serial_scores_though_a_worker_is_killed(tmp_path, cluster):
-    (address, workers), work, hold = cluster, tmp_path / "work", tmp_path / "hold"
+    (address, workers, _), work, hold = cluster, tmp_path / "work", tmp_path / "hold"
     work.mkdir()
     (work / "helper.py").write_text("SCALE = 3")
     waits = f"[time.sleep(0.05) for _ in iter(lambda: os.path.exists({str(hold)!r}), False)]"
@@ -148,6 +148,21 @@ def test_a_cluster_without_a_shared_disk_gives_the_serial_scores_though_a_worker
     assert not list(tmp_path.glob("*/home"))
 
 
+def test_runs_wait_for_a_new_worker_when_every_worker_is_lost(tmp_path, cluster):
+    (address, workers, launch), hold = cluster, tmp_path / "hold"
+    path = write_method(tmp_path, line=f"os.path.exists({str(hold)!r}) and time.sleep(600); {GOOD}")
+    hold.touch()
+    process = start(*RUN, f"--method={path}", f"--scheduler={address}", "--seeds=2", cwd=tmp_path)
+    wait_for(lambda: trainings(path), process)
+    for worker in workers:
+        os.killpg(worker.pid, signal.SIGKILL)
+    hold.unlink()
+    launch("third", "worker", "--nthreads=1", "--no-nanny")
+    errors = process.communicate(timeout=90)[1]
+    assert process.returncode == 0, errors
+    assert len(list(tmp_path.glob("runs/**/*.json"))) == 2
+
+
 def test_a_killed_client_leaves_nothing_on_the_workers(tmp_path, cluster):
     path = write_method(tmp_path, line="time.sleep(600)")
     process = start(*RUN, f"--method={path}", f"--scheduler={cluster[0]}", "--seeds=1", cwd=tmp_path)
@@ -170,7 +185,7 @@ def test_a_bad_scheduler_address_is_a_clear_error(tmp_path):
 def test_each_gpu_gets_its_own_process_and_threads_are_divided(tmp_path, monkeypatch, device, jobs, cards):
     monkeypatch.setattr("bench.runner.station.gpus", lambda: ["2", "5"])
     station = Station(Supplies(), 2, device, jobs)
-    worker = AsyncMock(local_directory=tmp_path, state=SimpleNamespace(nthreads=8))
+    worker = AsyncMock(local_directory=tmp_path, state=SimpleNamespace(nthreads=8), log_event=Mock())
     asyncio.run(station.setup(worker))
     worker.set_resources.assert_awaited_with(**{station.name: len(cards)})
     assert [seat.gpu for seat in station.seats] == cards
