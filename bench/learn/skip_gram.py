@@ -59,7 +59,7 @@ def skip_gram(walks: Array, size: int, width: int, window: int, epochs: int, run
     for passes, first in enumerate([*firsts] * epochs):
         own, around = slice(first, first + stretch), slice(max(first - window, 0), first + stretch + window)
         together = chance_in_window(places[own, None] - places[around], window)
-        noise = _negatives(odds, len(walks), rng).to(run.device)
+        noise = torch.as_tensor(_negatives(odds, len(walks), rng), device=run.device)
         for row in range(0, len(walks), at_once):
             done, rows = (passes + row / len(walks)) / (epochs * len(firsts)), slice(row, row + at_once)
             nodes = on_device[rows, own].long(), on_device[rows, around].long(), noise[rows].long()
@@ -68,12 +68,12 @@ def skip_gram(walks: Array, size: int, width: int, window: int, epochs: int, run
     return centres.vectors.cpu().numpy(), contexts.vectors.cpu().numpy()
 
 
-def _negatives(odds: Array, walks: int, rng: np.random.Generator) -> Tensor:
+def _negatives(odds: Array, walks: int, rng: np.random.Generator) -> Array:
     """A row for each walk. They are drawn in parts, since `choice` takes 16 bytes a draw."""
     draws = np.empty((walks, DRAWS_A_WALK), np.int32)
     for part in np.array_split(draws, 16):
         part[:] = rng.choice(len(odds), part.shape, p=odds / odds.sum())
-    return torch.as_tensor(draws)
+    return draws
 
 
 def chance_in_window(offsets: Tensor, window: int) -> Tensor:
