@@ -15,7 +15,8 @@ from bench.runner.plan import Request
 from bench.runner.progress import Display
 from bench.runner.result import Answer, Result
 from bench.runner.slot import Slot
-from bench.runner.station import Janitor, Station, run_at_station
+from bench.runner.station import Station, run_at_station
+from bench.runner.steward import Steward
 from bench.runner.supplies import Supplies
 
 POLL_SECONDS = 0.25
@@ -44,7 +45,7 @@ def dispatch(slots: list[Slot], request: Request, settled: int) -> Iterator[tupl
                 Station(Supplies(), threads, device, jobs),
             )
         stack.callback(_withdraw, client, station.name, flying)
-        client.register_plugin(Janitor(station.name, client.id))
+        client.register_plugin(Steward(station.name, client.id))
         client.register_plugin(station)
         client.subscribe_topic(station.name, lambda event: progress.update([event[1]]))
         display = stack.enter_context(Display(slots, settled, jobs or _threads(client)))
