@@ -44,4 +44,8 @@ def word_pieces(names: Array, train: Array) -> list[list[str]]:
         vocab_size=VOCABULARY, min_frequency=RAREST_MERGE, special_tokens=[unseen], show_progress=False
     )
     tokenizer.train_from_iterator(sorted(set(names[train])), trainer)
-    return [encoding.tokens for encoding in tokenizer.encode_batch(names.tolist())]
+    distinct = list(set(names))
+    pieces = {
+        name: found.tokens for name, found in zip(distinct, tokenizer.encode_batch(distinct), strict=True)
+    }
+    return [pieces[name] for name in names]

@@ -52,6 +52,7 @@ def skip_gram(walks: Array, size: int, width: int, window: int, epochs: int, run
     centres = Table(torch.as_tensor(start, device=run.device))
     contexts = Table(torch.zeros_like(centres.vectors))
     odds = np.bincount(walks.ravel(), minlength=size) ** NOISE_POWER
+    chances = odds / odds.sum()
     # In a small graph, the walks of a large step would overlap and all learn from stale vectors.
     at_once = WALKS_A_GROUP * int(np.clip(size // NODES_FOR_EACH_GROUP, 1, MOST_GROUPS_A_STEP))
     on_device, firsts = torch.as_tensor(walks, device=run.device), range(0, walks.shape[1], stretch)
@@ -59,7 +60,7 @@ def skip_gram(walks: Array, size: int, width: int, window: int, epochs: int, run
     for passes, first in enumerate([*firsts] * epochs):
         own, around = slice(first, first + stretch), slice(max(first - window, 0), first + stretch + window)
         together = chance_in_window(places[own, None] - places[around], window)
-        noise = torch.as_tensor(_negatives(odds, len(walks), rng), device=run.device)
+        noise = torch.as_tensor(_negatives(chances, len(walks), rng), device=run.device)
         for row in range(0, len(walks), at_once):
             done, rows = (passes + row / len(walks)) / (epochs * len(firsts)), slice(row, row + at_once)
             nodes = on_device[rows, own].long(), on_device[rows, around].long(), noise[rows].long()
@@ -68,11 +69,11 @@ def skip_gram(walks: Array, size: int, width: int, window: int, epochs: int, run
     return centres.vectors.cpu().numpy(), contexts.vectors.cpu().numpy()
 
 
-def _negatives(odds: Array, walks: int, rng: np.random.Generator) -> Array:
+def _negatives(chances: Array, walks: int, rng: np.random.Generator) -> Array:
     """A row for each walk. They are drawn in parts, since `choice` takes 16 bytes a draw."""
     draws = np.empty((walks, DRAWS_A_WALK), np.int32)
     for part in np.array_split(draws, 16):
-        part[:] = rng.choice(len(odds), part.shape, p=odds / odds.sum())
+        part[:] = rng.choice(len(chances), part.shape, p=chances)
     return draws
 
 
