@@ -5,7 +5,7 @@ import re
 import pytest
 
 from bench.report.published import published_boards
-from bench.report.table import interval
+from bench.report.table import interval, score
 from bench.shipped import ROOT
 from tests.report.entries import PUBLISHED
 
@@ -32,14 +32,14 @@ def board_named(title):
 def test_stratas_results_are_the_published_ones(row):
     board, entries = board_named(row[0])
 
-    def score(name):
-        return f"{entries[name].summary(board.about.main_metric)[0]:.3f}"
+    def mean(name):
+        return score(entries[name].summary(board.about.main_metric)[0], None)
 
-    expected = [score("strata")]
+    expected = [mean("strata")]
     for name in names(row[2] + row[5]):
         found = board.compare(entries["strata"], entries[name])
         p = "<0.001" if found.p < 0.001 else f"{found.p:.3f}"
-        expected += [f"`{name}` {score(name)}", interval(found), p]
+        expected += [f"`{name}` {mean(name)}", interval(found), p]
     assert row[1:] == expected
 
 
